@@ -1,0 +1,84 @@
+/** A tool call, as Pi hands it over. */
+export interface Call {
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+/**
+ * What one use of a program amounts to.
+ * - `reads`: changes nothing, so it needs no rule.
+ * - `edits`: a plain file edit, which acceptEdits allows.
+ * - `wraps`: only starts something that is judged itself, or was started by a runner that is. Catch-alls skip it.
+ * - `acts`: needs a rule.
+ * - `guess`: stands in the arguments of a program that may or may not run it.
+ */
+export type Use = "reads" | "edits" | "wraps" | "acts" | "guess";
+
+export interface RunFact {
+  kind: "run";
+  /** As written, quotes removed. */
+  words: string[];
+  use: Use;
+  /** Other ways to write the same command, for denies and asks. They may hold the marks of `marks.ts`. */
+  spellings?: string[][];
+  /** Other texts that an allow may match: the words without `git -C dir`, or an API call's normal form. */
+  alike?: string[];
+  /** Assignments in force that change what runs, such as `PATH=./bin`. */
+  steering?: string[];
+  /** Harmless assignments in front of the command. */
+  prefix?: string[];
+  /** The trailing words might be a command. */
+  open?: true;
+  /** `-name` is one flag, not four. */
+  wholeFlags?: true;
+  /** The `match` that covers the intent of this use. Without one, only the exact words are offered. */
+  intent?: string;
+  /** The words alone do not say what it does. */
+  unsaid?: true;
+}
+
+export type Access = "list" | "read" | "write" | "remove";
+
+export interface PathFact {
+  kind: "path";
+  access: Access;
+  /** Absolute, with links left in. */
+  path: string;
+  /** Where the links lead, if that differs. */
+  real?: string;
+  /** An `operand` belongs to the nearest run fact before it. An `input` is a path that another tool was given. */
+  via: "tool" | "operand" | "redirect" | "input";
+  /** What only the disk could tell about the place. */
+  zone?: "policy" | "pi-setup" | "pi-reading" | "secret";
+  /** Reached only because its folder is removed, moved or copied whole. */
+  implied?: true;
+  /** The file system ignores letter case. */
+  anyCase?: true;
+}
+
+export interface UnknownFact {
+  kind: "unknown";
+  what: "code" | "read" | "write" | "network" | "syntax" | "limit";
+  text: string;
+  /** For a path, the part after the last unknown piece. */
+  tail?: string;
+}
+
+export type Fact =
+  | RunFact
+  | PathFact
+  | UnknownFact
+  | { kind: "pipeline"; text: string }
+  /** Would change the gate's policy, answer an ask, or start a Pi that is gated more loosely. */
+  | { kind: "self"; text: string; guess?: true }
+  | { kind: "skill"; name: string }
+  /** `opaque` is a script in a language that is not parsed. */
+  | { kind: "tool"; name: string; text: string; readOnly?: true; opaque?: true };
+
+/** A described call. */
+export interface Facts {
+  tool: string;
+  /** The whole command, for rules that span its parts. */
+  command?: string;
+  facts: Fact[];
+}

@@ -1,0 +1,20 @@
+// Arithmetic on absolute, normalised paths. Nothing here touches the disk.
+
+export const isWithin = (path: string, folder: string): boolean =>
+  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder === "/");
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf("/")) || "/";
+
+export const childOf = (folder: string, name: string): string => (folder === "/" ? `/${name}` : `${folder}/${name}`);
+
+/** `path` must be within `folder`. */
+export const below = (path: string, folder: string): string => path.slice(folder === "/" ? 1 : folder.length + 1);
+
+export const fromHome = (path: string, home: string): string =>
+  home !== "/" && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
+
+/** The shortest way to show a path to someone who works in `cwd`. */
+export const shortPath = (path: string, { cwd, home }: { cwd: string; home: string }): string =>
+  isWithin(path, cwd) && cwd !== "/" ? below(path, cwd) || "." : fromHome(path, home);
