@@ -64,6 +64,15 @@ export interface UnknownFact {
   tail?: string;
 }
 
+export interface ToolFact {
+  kind: "tool";
+  name: string;
+  /** Its input as JSON, or the script of an `opaque` tool. */
+  text: string;
+  /** An `opaque` tool runs a language that is not parsed. A `shell` tool's command has facts of its own. */
+  nature?: "read-only" | "opaque" | "shell";
+}
+
 export type Fact =
   | RunFact
   | PathFact
@@ -72,8 +81,7 @@ export type Fact =
   /** Would change the gate's policy, answer an ask, or start a Pi that is gated more loosely. */
   | { kind: "self"; text: string; guess?: true }
   | { kind: "skill"; name: string }
-  /** `opaque` is a script in a language that is not parsed. */
-  | { kind: "tool"; name: string; text: string; readOnly?: true; opaque?: true };
+  | ToolFact;
 
 /** A described call. */
 export interface Facts {

@@ -1,0 +1,171 @@
+import { posix } from "node:path";
+import type { Access, Fact, PathFact } from "../model/fact.ts";
+import type { Touch, Walk, World } from "../shell/world.ts";
+import { baseName, isWithin, parentOf } from "../text/paths.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { ignoresCase, View } from "./view.ts";
+import { type Reached, walkFolder } from "./walk.ts";
+import { Zones } from "./zones.ts";
+
+const EXAMPLES_OF_A_CONCERN = 3;
+const PER_PROCESS = /^\/proc\/[^/]+\/(cwd|root|fd|task|map_files)(\/|$)/;
+/** Going through a folder that is removed or copied whole. These two hold no policy, and are large. */
+const WHOLE: Walk = { enters: ({ names }) => !/^(node_modules|\.git)$/.test(names[names.length - 1] ?? "") || names.length === 0 };
+
+const normal = (path: string): string => (/\/\.{0,2}(\/|$)/.test(path) ? posix.resolve(path) : path);
+
+/** Gathers the facts of one call, resolving each path against the disk. */
+export class Collector implements World {
+  readonly facts: Fact[] = [];
+  readonly home: string;
+  readonly cwd: string;
+  readonly view: View;
+  private readonly around: Surroundings;
+  private readonly zones: Zones;
+  private readonly anyCase: boolean;
+
+  constructor(around: Surroundings) {
+    this.around = around;
+    this.home = around.home;
+    this.cwd = around.cwd;
+    this.view = new View(around.disk, around.cwd);
+    this.zones = new Zones(this.view, around);
+    this.anyCase = ignoresCase(around.disk, around.cwd);
+  }
+
+  hasVariable(name: string): boolean {
+    return this.around.hasVariable(name);
+  }
+
+  namesIn(folder: string): string[] {
+    return this.view.entries(this.view.resolve(folder)).map(({ name }) => name);
+  }
+
+  kindOf(path: string): "folder" | "file" | undefined {
+    return this.view.kindOf(path);
+  }
+
+  realPath(path: string): string {
+    return this.view.resolve(path);
+  }
+
+  gitRoot(folder: string): string | undefined {
+    return this.view.gitRoot(folder);
+  }
+
+  isGatehouse(program: string): boolean {
+    const real = this.view.resolve(program);
+    return isWithin(real, `${this.around.ownFolder}/dist`) || /\/pi-gatehouse(\/(dist|bin)\/.*)?$|\/bin\/gatehouse(\.js)?$/.test(real);
+  }
+
+  link(path: string, target: string): void {
+    this.view.link(path, target);
+  }
+
+  add(fact: Fact): void {
+    this.facts.push(fact);
+  }
+
+  workIn(folder: string): void {
+    const real = this.view.resolve(folder);
+    if (!isWithin(real, this.cwd) || this.zones.isPolicy(real)) this.add(this.pathFact("write", folder, real, "input"));
+  }
+
+  pathFact(access: Access, path: string, real: string, via: PathFact["via"]): PathFact {
+    const fact: PathFact = { kind: "path", access, path, via };
+    if (real !== path) fact.real = real;
+    const zone = this.zones.zoneOf(fact);
+    if (zone) fact.zone = zone;
+    if (this.anyCase) fact.anyCase = true;
+    return fact;
+  }
+
+  touch(touch: Touch): void {
+    const { access, via, mention } = touch;
+    const path = normal(touch.path);
+    const real = this.view.resolve(touch.path, access !== "remove" || touch.found !== undefined);
+    const writes = access === "write" || access === "remove";
+    const inPolicy = (mention !== undefined || touch.renamed === "linked") && this.zones.isPolicy(real);
+    if (mention && !inPolicy && !this.view.kindAt(real)) {
+      const folder = parentOf(real);
+      if (mention === "name" || folder === "/" || !this.view.kindAt(folder)) return;
+    }
+    if (PER_PROCESS.test(real)) this.add({ kind: "unknown", what: writes ? "write" : "read", text: path, tail: real.replace(PER_PROCESS, "/") });
+
+    const isFolder = () => this.view.kindAt(real) === "folder";
+    if (touch.found && isFolder()) {
+      this.touchFound(touch, touch.found, path, real);
+      return;
+    }
+    const fact = this.pathFact(access, path, real, via);
+    this.add(fact);
+    if (inPolicy && !writes) this.add(this.pathFact("write", path, real, via));
+    const skill = access === "read" ? this.zones.skillAt(real) : undefined;
+    if (skill) this.add({ kind: "skill", name: skill });
+    if (access === "write") this.view.made(real);
+    if (touch.from) this.touchCopies(fact, touch.from);
+    else if (touch.walk || access === "remove" || touch.renamed === "moved") {
+      if (isFolder()) this.touchContents(fact, touch.walk, this.reporter(fact));
+    }
+  }
+
+  /** Adds a few examples of each concern that the folder itself does not raise. Returns false once one is denied. */
+  private reporter(root: PathFact): (fact: PathFact) => boolean {
+    const examples = new Map([[this.around.concern(root)?.key, EXAMPLES_OF_A_CONCERN]]);
+    return (fact) => {
+      const concern = this.around.concern(fact);
+      if (!concern) return true;
+      const shown = examples.get(concern.key) ?? 0;
+      if (shown < EXAMPLES_OF_A_CONCERN) this.add(fact);
+      examples.set(concern.key, shown + 1);
+      return !concern.denied;
+    };
+  }
+
+  private touchContents({ access, path, real = path, via }: PathFact, walk: Walk | undefined, report: (fact: PathFact) => boolean): boolean {
+    let goesOn = true;
+    walkFolder(this.view, { path, real }, walk ?? WHOLE, (entry) => {
+      if (walk && (entry.isFolder || (entry.isLink && !walk.followLinks))) return true;
+      const fact = this.pathFact(access, entry.path, !walk && entry.isLink ? this.view.resolve(entry.path, false) : entry.real, via);
+      goesOn = report(walk ? fact : { ...fact, implied: true });
+      return goesOn;
+    });
+    return goesOn;
+  }
+
+  /** The files of a folder that is copied, moved or linked, at the paths that they get. */
+  private touchCopies(target: PathFact, from: string): void {
+    const source = this.view.resolve(from);
+    const { path, real = path, via } = target;
+    if (baseName(real).toLowerCase() === ".pi") target.zone = "policy";
+    if (this.view.kindAt(source) !== "folder") return;
+    const merges = this.view.kindAt(real) !== undefined;
+    const report = this.reporter(target);
+    walkFolder(this.view, { path: source, real: source }, WHOLE, ({ names }) => {
+      const tail = names.join("/");
+      const fact = this.pathFact("write", `${path}/${tail}`, merges ? this.view.resolve(`${real}/${tail}`) : `${real}/${tail}`, via);
+      return report(merges ? fact : { ...fact, implied: true });
+    });
+  }
+
+  /** The access goes to what a `find` or the like selects below the folder. */
+  private touchFound({ access, via, walk, splitIn, ifNone }: Touch, found: Walk, path: string, real: string): void {
+    const root = this.pathFact(access === "remove" ? "write" : access, path, real, via);
+    this.add(root);
+    const report = this.reporter(root);
+    let none = true;
+    const visit = (entry: Reached): boolean => {
+      none = false;
+      for (const piece of splitIn && /[\s"'\\]/.test(entry.path.slice(path.length)) ? entry.path.replace(/["'\\]/g, "").split(/\s+/).slice(1) : []) {
+        if (/^-./.test(piece)) this.add({ kind: "unknown", what: "code", text: `the file name ${entry.path}` });
+        else this.touch({ access, path: `${splitIn}/${piece}`, via, walk, mention: "name" });
+      }
+      const fact = this.pathFact(access, entry.path, entry.real, via);
+      const goesThrough = entry.isFolder && (walk !== undefined || access === "remove");
+      return ((entry.isFolder && access === "read") || report(fact)) && (!goesThrough || this.touchContents(fact, walk, report));
+    };
+    const top = { names: [], isFolder: true, path, real, isLink: false };
+    if (found.takes?.(top) === false || visit(top)) walkFolder(this.view, { path, real }, found, visit);
+    if (none && ifNone) this.touch({ access, path: ifNone, via, walk });
+  }
+}

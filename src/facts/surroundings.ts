@@ -1,0 +1,36 @@
+import type { PathFact } from "../model/fact.ts";
+import type { Disk } from "./disk.ts";
+
+/** How another extension's shell tool takes its command. */
+export interface ShellTool {
+  commandArgument: string;
+  workdirArgument?: string | undefined;
+}
+
+export interface Concern {
+  denied: boolean;
+  /** Equal for paths that are held up for the same reason. */
+  key: string;
+}
+
+/** Where a call is made. Paths are real unless they say otherwise. */
+export interface Surroundings {
+  disk: Disk;
+  cwd: string;
+  /** As Pi names it, links and all. */
+  givenCwd: string;
+  home: string;
+  agentDir: string;
+  /** The policy folders in force. These may be links. */
+  policyFolders: string[];
+  /** Gatehouse's own package. */
+  ownFolder: string;
+  tempFolder: string;
+  /** The name of each installed skill, by its file. */
+  skills(): ReadonlyMap<string, string>;
+  shellTools: Readonly<Record<string, ShellTool>>;
+  isReadOnly(tool: string): boolean;
+  hasVariable(name: string): boolean;
+  /** Why the policy would hold up this access, if it would. Of a folder's files, only those with a concern become facts. */
+  concern(fact: PathFact): Concern | undefined;
+}

@@ -1,0 +1,77 @@
+export const DECISIONS = ["allow", "ask", "deny"] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+export const MODES = ["manual", "acceptEdits", "plan", "dontAsk", "bypass"] as const;
+export type Mode = (typeof MODES)[number];
+
+export type Scope = "project" | "global";
+
+export const BUILT_IN_TOOLS = ["bash", "read", "write", "edit", "grep", "find", "ls", "powershell", "codemode", "tool_search"];
+export const RULE_TOOLS = [...BUILT_IN_TOOLS, "skill", "path", "external_directory"];
+export const PATH_TOOLS = new Set(["read", "write", "edit", "grep", "find", "ls", "path", "external_directory"]);
+
+export interface Rule {
+  tool: string;
+  match?: string | undefined;
+  /** Counts only where there is no `match`. */
+  pattern?: string | undefined;
+  decision: Decision;
+  reason?: string | undefined;
+}
+
+/** The content of a permissions.json. */
+export interface Permissions {
+  rules: Rule[];
+  protectedPaths: string[];
+  agents: Record<string, { rules: Rule[] }>;
+  shellTools: Record<string, { commandArgument: string; workdirArgument?: string | undefined }>;
+}
+
+/** The part of a state.json that is Gatehouse's. */
+export interface ModeState {
+  mode?: Mode | undefined;
+  timed?: { mode: Mode; until: string } | undefined;
+}
+
+export interface Settings {
+  permissions: Permissions;
+  state: ModeState;
+}
+
+export interface ProjectSettings extends Settings {
+  /** The folder that relative paths in rules start from. */
+  root: string;
+}
+
+export interface Problem {
+  file: string;
+  line?: number | undefined;
+  cause: string;
+}
+
+/** All that is on disk for one working folder. Plain data; its lists are never changed once it is built. */
+export interface Policy {
+  cwd: string;
+  home: string;
+  agentDir: string;
+  global: Settings;
+  project: ProjectSettings;
+  /** What the operator last accepted of the project, where its files differ from that. */
+  accepted?: ProjectSettings | undefined;
+  problems: Problem[];
+}
+
+/** What one running Pi adds to the policy. */
+export interface Session {
+  /** In milliseconds, for timed modes. */
+  now: number;
+  mode?: Mode | undefined;
+  /** The session mode of the Pi that started this one. It can only tighten. */
+  inheritedMode?: Mode | undefined;
+  /** A name that is not `sure` can only tighten. */
+  agent?: { name: string; sure: boolean } | undefined;
+  grants?: Rule[] | undefined;
+  paused?: boolean | undefined;
+}
+
+export const NO_PERMISSIONS: Permissions = { rules: [], protectedPaths: [], agents: {}, shellTools: {} };

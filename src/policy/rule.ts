@@ -1,0 +1,22 @@
+import { RE2JS } from "re2js";
+import type { Rule } from "../model/policy.ts";
+
+export const isCatchAll = ({ match, pattern }: Rule): boolean => (match === undefined ? !pattern : /^\*+$/.test(match));
+
+/** What the rule matches, as it is shown: a regex stands between slashes. */
+export const subjectOf = ({ match, pattern }: Rule): string => match ?? (pattern ? `/${pattern}/` : "*");
+
+export const wordRule = (rule: Rule): string => `${rule.decision} ${rule.tool} ${subjectOf(rule)}`;
+
+/** Equal for rules that match the same calls by the same words. */
+export const targetKey = (rule: Rule): string => `${rule.tool.toLowerCase()} ${isCatchAll(rule) ? "*" : subjectOf(rule)}`;
+
+export const ruleKey = (rule: Rule): string => `${rule.decision} ${targetKey(rule)}`;
+
+export const sameRule = (a: Rule, b: Rule): boolean => a.decision === b.decision && targetKey(a) === targetKey(b);
+
+/** Linear in time. Throws on lookaround, backreferences and bad syntax. */
+export function compileRegex(pattern: string): (text: string) => boolean {
+  const regex = RE2JS.compile(RE2JS.translateRegExp(pattern));
+  return (text) => regex.test(text);
+}

@@ -1,0 +1,225 @@
+// The facts of one program that is started: its run, the paths that it touches, and what it starts in turn.
+import { posix } from "node:path";
+import type { RunFact, Use } from "../model/fact.ts";
+import { FILE_SET_MARKS, fileSetIndex, isKnown, MANY, SECRET, TOKEN, UNKNOWN } from "../model/marks.ts";
+import { baseName, isWithin } from "../text/paths.ts";
+import { escapeStars } from "../text/wildcard.ts";
+import { guessStem, interpret } from "./interpret.ts";
+import { type Inner, Invocation } from "./invocation.ts";
+import { acts } from "./row.ts";
+import { type Arg, literal, type Scope } from "./shell.ts";
+import { type State, toList } from "./state.ts";
+import { findProgram, GUESSED_AT } from "./table/index.ts";
+import { absolute, touch } from "./touch.ts";
+import { assign, steer, steers } from "./variables.ts";
+import { visitCode, visitSubshell } from "./visit.ts";
+
+/** How a command is started. */
+export interface Start {
+  input: string;
+  /** Harmless assignments in front of it. */
+  prefix: string[];
+}
+
+interface Started {
+  out?: string | undefined;
+  stem?: number | undefined;
+  readsProgramFromInput?: boolean;
+}
+
+const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
+const UNLISTED = acts("", "mention*", { open: true });
+
+const writtenWords = (args: Arg[]): string[] => args.flatMap(({ written }) => written ?? []);
+const sameWords = (a: string[], b: string[]): boolean => a.length === b.length && a.every((word, index) => word === b[index]);
+
+function spellingsOf(args: Arg[], words: string[], call: Invocation | undefined): string[][] {
+  const spell = (arg: Arg): string => {
+    if (isKnown(arg.value)) return arg.value;
+    const value = arg.value.replace(FILE_SET_MARKS, TOKEN).replaceAll(SECRET, UNKNOWN);
+    return call?.values.has(arg) ? value.replaceAll(UNKNOWN, TOKEN) : value;
+  };
+  const expanded = args.map(spell);
+  const usual = args.filter((arg) => !call?.leading.has(arg)).map((arg) => call?.subcommands.get(arg) ?? spell(arg));
+  // Only flags before a `--` count, so the synonyms go in front of one.
+  const end = usual.includes("--") ? usual.indexOf("--") : usual.length;
+  usual.splice(end, 0, ...(call?.synonyms.filter((name) => !usual.includes(name)) ?? []));
+  return [expanded, usual].filter((spelling, index) => !sameWords(spelling, index === 0 ? words : expanded));
+}
+
+/** Adds the run fact, unless it has been added in this very state. */
+export function addRun(scope: Scope, args: Arg[], use: Use, start: Start, stem?: number, call?: Invocation): RunFact | undefined {
+  const { shell, state } = scope;
+  let key = `${shell.standing} ${use} ${state.cwd} ${state.steering}`;
+  for (const { value, written } of args) key += written === value ? `\0${value}` : `\0${value}\0${written}`;
+  if (!shell.isNew(key)) return undefined;
+  const words = writtenWords(args);
+  const fact: RunFact = { kind: "run", words, use: shell.standing === "own" ? use : shell.standing === "carried" ? "wraps" : "guess" };
+  const spellings = spellingsOf(args, words, call);
+  if (spellings.length > 0) fact.spellings = spellings;
+  if (state.steering.length > 0 && fact.use !== "wraps") fact.steering = [...state.steering];
+  if (start.prefix.length > 0) fact.prefix = start.prefix;
+  if (fact.use !== "wraps" && fact.use !== "guess") setIntent(scope, fact, args, stem, call);
+  shell.world.add(fact);
+  return fact;
+}
+
+/** What an allow may pass over: `git -C dir` and the pager. */
+function withoutPlace(args: Arg[], call: Invocation | undefined): Arg[] {
+  if (args[0]?.value !== "git" || !call?.leading.size) return args;
+  return args.filter((arg) => !call.leading.has(arg) || !(/^(-C|-P|--no-pager)$/.test(arg.value) || call.folders.includes(arg)));
+}
+
+function setIntent({ shell, state }: Scope, fact: RunFact, args: Arg[], stem: number | undefined, call?: Invocation): void {
+  const plain = withoutPlace(args, call);
+  const alike = [...(plain.length < args.length ? [writtenWords(plain).join(" ")] : []), ...(call?.normal ? [call.normal.text] : [])];
+  if (alike.length > 0) fact.alike = alike;
+  const said = stem === undefined ? plain : plain.slice(0, stem - (args.length - plain.length));
+  if (call?.normal?.intent) fact.intent = call.normal.intent;
+  else if (stem !== undefined) fact.intent = `${escapeStars(writtenWords(said).join(" "))} *`;
+  if (call?.normal?.intent || (fact.use === "reads" && stem !== undefined)) return;
+
+  const moved = state.cwd !== shell.world.cwd || (call?.folders.length ?? 0) > 0;
+  const isRelative = (arg: Arg) => arg.value[0] !== "/";
+  const namesPath = (arg: Arg) => isRelative(arg) && (/^[^\s:@=]*(\/|\.\w+$)/.test(arg.value) || call?.files.some((file) => file.arg === arg && !file.mention));
+  const fromVariable = ({ value, written = "" }: Arg) => value !== written && /[$`…]|\{\}/.test(written.replace(/^\$\{?HOME\}?/, ""));
+  const lost = moved && (stem === undefined || said.some(namesPath));
+  if (call?.readsProgramFromInput || said.some(fromVariable) || (lost && (said.some(namesPath) || !isWithin(state.cwd, shell.world.cwd) || (call?.folders.length ?? 0) > 0))) fact.unsaid = true;
+}
+
+/** A child shell sees only what was exported. */
+function childState({ shell, state }: Scope, parameters: Arg[] | undefined): State {
+  const inherited = (name: string) => name === "HOME" || shell.exported.has(name);
+  const variables = new Map([...state.variables].map(([name, value]) => [name, inherited(name) ? value : value.includes(SECRET) ? SECRET : UNKNOWN]));
+  return { ...state, variables: variables.set("@", parameters ? toList(parameters.map(({ value }) => value)) : UNKNOWN) };
+}
+
+function startInner(outer: Scope, inner: Inner, start: Start): Started {
+  const { shell } = outer;
+  const scope = { shell, state: inner.elsewhere ? { ...outer.state, cwd: UNKNOWN } : outer.state };
+  const prefix = [...start.prefix];
+  for (const { value: assignment, written = assignment } of inner.environment ?? []) {
+    const name = assignment.slice(0, assignment.indexOf("="));
+    const value = assignment.slice(name.length + 1);
+    if (steers(name, value)) steer(scope, name, written.slice(name.length + 1));
+    else prefix.push(written);
+    assign(scope, name, value, written.slice(name.length + 1));
+  }
+  if (inner.cleanEnvironment) shell.habits.add("clean-environment");
+  const visit = (): Started => {
+    if ("args" in inner) return startProgram(scope, inner.args, { input: inner.input ?? start.input, prefix });
+    return visitSubshell(shell, () => visitCode(shell, inner.code.value, [childState(scope, inner.parameters)], inner.code.written));
+  };
+  if ("code" in inner && !inner.carried) return visit();
+  return shell.nested(visit, inner.carried && shell.standing === "own" ? "carried" : shell.standing);
+}
+
+/** A program that is not understood may run its trailing words, so shells and Gatehouse itself are looked for there. */
+function guessAtTrailingWords(scope: Scope, call: Invocation): void {
+  const { args } = call;
+  const at = args.findIndex(({ value }, index) => index > 0 && index < args.length - 1 && GUESSED_AT.test(value));
+  const start = { input: UNKNOWN, prefix: [] };
+  if (at > 0) scope.shell.nested(() => startProgram(scope, args.slice(at), start), "guessed");
+  if (call.row === UNLISTED) return;
+  for (const { value } of args.slice(1)) {
+    if (/\s/.test(value)) scope.shell.nested(() => visitSubshell(scope.shell, () => visitCode(scope.shell, value, [scope.state])), "guessed");
+  }
+}
+
+/** The scope that the program works in, after flags such as `-C dir`. */
+function enterFolders({ shell, state }: Scope, call: Invocation): Scope {
+  let { cwd } = state;
+  for (const { value } of call.folders) {
+    const path = absolute(cwd, value);
+    cwd = path === undefined ? UNKNOWN : path.includes("..") ? shell.world.realPath(path) : posix.resolve(path);
+  }
+  return { shell, state: cwd === state.cwd ? state : { ...state, cwd } };
+}
+
+function readUse(scope: Scope, args: Arg[], input: string): Invocation | undefined {
+  const name = args[0]?.value ?? "";
+  const path = name.includes("/") ? absolute(scope.state.cwd, name) : undefined;
+  const row = findProgram(path && scope.shell.world.isGatehouse(path) ? "gatehouse" : baseName(name));
+  const foreign = name.includes("/") && !SYSTEM_FOLDER.test(name);
+  if (!row) {
+    const call = new Invocation(args, UNLISTED);
+    for (const arg of args.slice(1)) call.apply("mention", arg);
+    call.stem = guessStem(args, 1);
+    return call;
+  }
+  const call = interpret(args, row) ?? (foreign ? new Invocation(args, UNLISTED) : undefined);
+  if (call) row.everywhere?.(call, scope, input);
+  if (call?.row.reader) call.row.reader(call, enterFolders(scope, call), input);
+  if (foreign) call?.needsRule();
+  return call;
+}
+
+export function startProgram(outer: Scope, args: Arg[], start: Start): Started {
+  const { shell } = outer;
+  const { world } = shell;
+  shell.step();
+  const [name = literal("")] = args;
+  if (!isKnown(baseName(name.value)) || name.value.includes(MANY)) {
+    shell.unknown("code", writtenWords(args).join(" "));
+    shell.habits.add("changes-disk");
+    for (const arg of args.slice(1)) touch(outer, { access: "read", arg, mention: true }, "input");
+    return {};
+  }
+  const call = readUse(outer, args, start.input);
+  if (!call) {
+    addRun(outer, args, "reads", start, args.length);
+    return { stem: args.length };
+  }
+  const showsSecret = !call.row.silent && (start.input.includes(SECRET) || args.some(({ value }) => value.includes(SECRET)));
+  if (showsSecret && call.use !== "wraps" && call.use !== "acts") call.needsRule("exact");
+  if (call.use === "self") {
+    world.add({ kind: "self", text: writtenWords(args).join(" "), ...(shell.standing === "guessed" && { guess: true }) });
+    return {};
+  }
+
+  const carried = call.inners.find((inner) => inner.carried);
+  const fact = addRun(outer, args, call.use, start, carried ? undefined : call.stem, call);
+  const open = call.row.open || (call.hasUnknownFlag && call.inners.some((inner) => "args" in inner));
+  if (fact && open) fact.open = true;
+  if (fact && call.row.wholeFlags) fact.wholeFlags = true;
+  if (call.use !== "reads" && call.use !== "wraps") shell.habits.add("changes-disk");
+
+  const scope = enterFolders(outer, call);
+  const folder = call.folders.at(-1);
+  if (fact && folder) touch(outer, { access: "list", arg: { value: scope.state.cwd, written: folder.written } }, "operand");
+  if (fact) touchOperands(scope, call);
+  if (open) guessAtTrailingWords(scope, call);
+  const started: Started = { stem: call.stem, out: call.out ?? printed(call, start.input) };
+  for (const inner of call.inners) {
+    const { out, stem, readsProgramFromInput = false } = startInner(scope, inner, start);
+    if (call.use === "wraps" && inner.input === undefined) started.out = out;
+    if (!("args" in inner) || (inner !== carried && call.use !== "wraps")) continue;
+    const sure = stem !== undefined && call.stem !== undefined && !call.hasUnknownFlag;
+    started.stem = sure ? args.length - inner.args.length + stem : undefined;
+    call.readsProgramFromInput = readsProgramFromInput;
+    if (fact && inner === carried && fact.use === "acts") {
+      delete fact.unsaid;
+      setIntent(scope, fact, args, started.stem, call);
+    }
+  }
+  return { ...started, readsProgramFromInput: call.readsProgramFromInput };
+}
+
+function touchOperands(scope: Scope, call: Invocation): void {
+  const { shell, state } = scope;
+  for (const operand of call.files) touch(scope, operand, "operand");
+  for (const [link, target] of call.links) shell.world.link(link, target);
+  // Where a set of files stands for one argument, its other files spill into the operands.
+  if (call.inners.length === 0 && !call.row.anyFlags) {
+    const spilt = call.args.filter((arg) => shell.fileSets[fileSetIndex(arg.value)] && !call.files.some((file) => file.arg === arg));
+    for (const arg of spilt) touch(scope, { access: "read", arg }, "operand");
+  }
+  // A program that is not understood may write wherever it is started.
+  if (call.use === "acts" && isKnown(state.cwd) && state.cwd !== shell.world.cwd && shell.standing === "own") shell.world.workIn(state.cwd);
+}
+
+function printed({ row, files, use, hasUnknownFlag }: Invocation, input: string): string | undefined {
+  if (use !== "reads" || hasUnknownFlag) return undefined;
+  if (row.prints === "token") return TOKEN;
+  return row.prints === "lines" && files.length === 0 && fileSetIndex(input.trimEnd()) >= 0 && !isKnown(input) ? input : undefined;
+}

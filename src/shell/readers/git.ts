@@ -1,0 +1,76 @@
+import { isKnown, TOKEN, UNKNOWN } from "../../model/marks.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Reader } from "../row.ts";
+import { literal } from "../shell.ts";
+import { joinArgs } from "./wrappers.ts";
+
+const RUNS_ITS_VALUE = /^(core\.(pager|editor|sshcommand|fsmonitor|askpass|gitproxy)|pager\..*|diff\.external|sequence\.editor|.*\.(textconv|command|cmd|driver|clean|smudge|process|program|helper|uploadpack|receivepack))$/i;
+const ONLY_LOOKS = /^(color\.\w+|core\.quotepath|log\.(date|showsignature)|advice\.\w+)=|^(core\.pager|pager\.\w+)=(cat|false|)$/i;
+
+/** `git -c name=value`: a setting can run a program, and an alias can stand for any subcommand. */
+export function readGitSettings(call: Invocation): void {
+  for (const { value: setting, written } of call.valuesOf("--git-setting")) {
+    if (ONLY_LOOKS.test(setting)) continue;
+    call.needsRule("exact");
+    const name = setting.slice(0, setting.indexOf("="));
+    const value = setting.slice(name.length + 1);
+    if (!isKnown(name)) call.apply("code", { value: UNKNOWN, written });
+    else if (/^alias\./i.test(name)) {
+      const code = value[0] === "!" ? value.slice(1) : `git ${value}`;
+      const used = call.operands[0]?.value === name.slice(6);
+      call.inners.push({ code: { value: `${code} "$@"`, written }, ...(used && { parameters: call.args.slice(call.args.indexOf(call.operands[0] ?? literal("")) + 1) }) });
+    } else if (RUNS_ITS_VALUE.test(name) && !/^(true|false|)$/.test(value)) call.apply("program", { value: value.replace(/^!/, ""), written });
+  }
+}
+
+/** Read-only with no operand, or with one of these flags. */
+export const listsWith =
+  (...flags: string[]): Reader =>
+  (call) => {
+    if (call.operands.length > 0 && !call.has(...flags)) call.needsRule("exact");
+    else if (call.has("--show-current")) call.out = TOKEN;
+  };
+
+export const readGitConfig: Reader = (call) => {
+  const [first] = call.operands;
+  const gets = call.has("--get", "-l") || /^(get|list)$/.test(first?.value ?? "");
+  const oneName = call.operands.length === 1 && /^[\w-]+\.[^\s]+$/.test(first?.value ?? "");
+  if (gets || oneName) return;
+  call.needsRule("exact");
+  for (const arg of call.valuesOf("-f")) call.apply("write", arg);
+};
+
+export const readGitDiff: Reader = (call, { shell, state }) => {
+  // Git compares plain folders of its own accord when one of two paths is outside the repository.
+  const outside = () => call.operands.some(({ value }) => /^(\/|\.\.\/)/.test(value)) || !isKnown(state.cwd) || !shell.world.gitRoot(state.cwd);
+  if (call.has("--no-index")) for (const arg of call.operands) call.apply("search", arg);
+  else if (call.operands.length === 2 && !call.args.some(({ value }) => value === "--") && outside()) {
+    for (const arg of call.operands) call.files.push({ access: "read", arg, walk: {}, mention: true });
+  } else if (call.has("--name-only") && call.folders.length === 0 && isKnown(state.cwd) && shell.world.gitRoot(state.cwd) === state.cwd) {
+    const walk = { skip: "untracked", takes: ({ isFolder }: { isFolder: boolean }) => !isFolder } as const;
+    call.out = shell.markFiles({ roots: [state.cwd], walk, cwd: state.cwd, whole: call.has("-z") });
+  }
+};
+
+export const readRevParse: Reader = (call, { shell, state }) => {
+  if (call.has("--show-toplevel")) {
+    const plain = call.args.length === 3 && isKnown(state.cwd) && state.steering.length === 0;
+    call.out = plain ? shell.world.gitRoot(state.cwd) : undefined;
+  } else if (call.operands.length === 1 && [...call.flags.keys()].every((flag) => /^--(short|abbrev-ref|verify)$/.test(flag)) && call.use === "reads") call.out = TOKEN;
+};
+
+/** `git submodule foreach` */
+export const readForeach: Reader = (call) => {
+  call.inners.push({ code: joinArgs(call.operands), elsewhere: true });
+};
+
+/** `git checkout` discards work when it is given a path, and starts a branch with `-b`. */
+export const readCheckout: Reader = (call) => {
+  if (call.has("-b")) call.files.length = 0;
+};
+
+/** A refspec with a `+` forces the push, and one that starts with `:` deletes. */
+export const readPush: Reader = (call) => {
+  if (call.operands.some(({ value }) => value[0] === "+")) call.synonyms.push("-f", "--force");
+  if (call.operands.some(({ value }) => value[0] === ":")) call.synonyms.push("-d", "--delete");
+};
