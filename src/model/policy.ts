@@ -68,8 +68,9 @@ export interface Session {
   mode?: Mode | undefined;
   /** The session mode of the Pi that started this one. It can only tighten. */
   inheritedMode?: Mode | undefined;
-  /** A name that is not `sure` can only tighten. */
-  agent?: { name: string; sure: boolean } | undefined;
+  agent?: string | undefined;
+  /** Names found where a repository's files could have put them. They can only tighten. */
+  claimedAgents?: string[] | undefined;
   grants?: Rule[] | undefined;
   paused?: boolean | undefined;
 }

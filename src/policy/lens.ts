@@ -38,11 +38,11 @@ export function listsOf(project: Permissions, global: Permissions, agent: string
 
 /** Every reading that a call must pass. Those of the project's own files come first. */
 export function lensesOf(policy: Policy, session: Session, grants?: Rule[]): Lens[] {
-  const { agent, inheritedMode } = session;
+  const { agent, claimedAgents = [], inheritedMode } = session;
   const lenses: Lens[] = [];
   for (const project of policy.accepted ? [policy.project, policy.accepted] : [policy.project]) {
     const { mode } = resolveMode(project.state, policy.global.state, session);
-    for (const name of agent?.sure === false ? [undefined, agent.name] : [agent?.name]) {
+    for (const name of [agent, ...claimedAgents]) {
       const lists = listsOf(project.permissions, policy.global.permissions, name);
       const lens: Lens = { policy, project, root: project.root, home: policy.home, mode, lists, grants: grants && { scope: "session", rules: grants } };
       lenses.push(lens);

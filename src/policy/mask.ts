@@ -39,6 +39,9 @@ function spansIn(text: string): [start: number, end: number][] {
   return spans.filter(([start, end]) => !NOT_A_VALUE.test(text.slice(start, end))).sort((a, b) => a[0] - b[0]);
 }
 
+/** A quick look that lets most text pass. */
+export const mayHoldSecret = (text: string): boolean => HINT.test(text);
+
 export const holdsSecret = (text: string): boolean => spansIn(text).length > 0;
 
 export const secretsIn = (text: string): string[] => spansIn(text).map(([start, end]) => text.slice(start, end));

@@ -136,6 +136,7 @@ export function decisive(findings: Finding[]): Finding | undefined {
 export function wordCall({ tool, input }: Call, here: Here): string {
   const { command, path, pattern, name } = input;
   if (typeof command === "string") return command;
+  if (tool === "gatehouse" && typeof input.change === "string") return input.change;
   const place = typeof path === "string" ? (path[0] === "/" ? shortPath(path, here) : path) : undefined;
   if ((tool === "grep" || tool === "find") && typeof pattern === "string") return `${pattern} in ${place ?? "."}`;
   if (/^(read|write|edit|ls)$/.test(tool)) return place ?? ".";

@@ -1,0 +1,57 @@
+import type { Entry } from "../model/entry.ts";
+import type { Call, Facts } from "../model/fact.ts";
+import type { Decision, Mode, Policy, Session } from "../model/policy.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { decide } from "../policy/decide.ts";
+
+/** A call that was made, with how often. */
+export interface PastCall {
+  call: Call;
+  facts: Facts;
+  cwd: string;
+  agent: string | undefined;
+  /** Unknown for a call from Pi's session files. */
+  mode: Mode | undefined;
+  /** What the policy said then, if a gate saw it. */
+  was: Decision | undefined;
+  /** The operator said no. */
+  refused: boolean;
+  times: number;
+}
+
+const BY_POLICY = /^(policy_allow|policy_denied|auto_approved|infrastructure_auto_allowed)$/;
+
+/** Undefined for an entry that is not a decided call. */
+export function toPastCall(entry: Entry): PastCall | undefined {
+  const { tool, input, result, resolution, cwd } = entry;
+  if ((result !== "allow" && result !== "deny") || resolution === "gate_error") return undefined;
+  const command = typeof input.command === "string" ? input.command : undefined;
+  const facts = entry.facts.map(({ fact }) => (fact.kind === "tool" && fact.text === "" ? { ...fact, text: JSON.stringify(input) } : fact));
+  return {
+    call: { tool, input },
+    facts: command === undefined ? { tool, facts } : { tool, command, facts },
+    cwd,
+    agent: entry.agent ?? undefined,
+    mode: entry.mode ?? undefined,
+    was: BY_POLICY.test(resolution) && entry.ask === undefined ? result : "ask",
+    refused: resolution === "user_denied",
+    times: 1,
+  };
+}
+
+const moved = new WeakMap<Policy, Map<string, Policy>>();
+
+/** The same rules, for a Pi that worked in another folder of the project. */
+export function policyIn(policy: Policy, cwd: string): Policy {
+  const byFolder = moved.get(policy) ?? new Map<string, Policy>();
+  moved.set(policy, byFolder);
+  const found = byFolder.get(cwd) ?? { ...policy, cwd };
+  byFolder.set(cwd, found);
+  return found;
+}
+
+export const sessionOf = ({ agent }: Pick<PastCall, "agent">, mode: Mode | undefined, now: number): Session => ({ now, mode, agent });
+
+/** The verdict on a past call. With no `mode`, the policy's own holds. */
+export const rejudge = (past: PastCall, policy: Policy, mode: Mode | undefined, now: number): Verdict =>
+  decide(past.facts, policyIn(policy, past.cwd), sessionOf(past, mode, now));

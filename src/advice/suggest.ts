@@ -1,0 +1,94 @@
+import type { OfferedRule } from "../model/ask.ts";
+import type { Mode, Policy } from "../model/policy.ts";
+import type { Finding } from "../model/verdict.ts";
+import { modeInForce } from "../policy/mode.ts";
+import { isCatchAll, ruleKey } from "../policy/rule.ts";
+import { hasStar } from "../text/wildcard.ts";
+import { type PastCall, policyIn, rejudge, sessionOf } from "./history.ts";
+import { type Ground, offerRules } from "./offer.ts";
+import { withOffered } from "./placement.ts";
+
+export interface Suggestion {
+  rules: OfferedRule[];
+  /** Prompts that it would have saved, beyond those that the suggestions before it save. */
+  saves: number;
+  example: PastCall;
+}
+
+const MOST_SUGGESTIONS = 20;
+const MOST_CANDIDATES = 200;
+
+/** Asks with the same key get the same offer, so it is worked out once. */
+function likeness({ fact, cause, rule }: Finding): string {
+  if (fact.kind === "run" && !rule && !fact.unsaid) return `${fact.steering} ${fact.intent ?? fact.words.join(" ")}`;
+  return `${cause} ${JSON.stringify(fact)}`;
+}
+
+/** Gathers past calls, and ranks the rules that would have saved most prompts. */
+export class Suggester {
+  private readonly policy: Policy;
+  private readonly ground: Ground;
+  private readonly now: number;
+  private readonly mode: Mode;
+  private readonly asks = new Map<string, { example: PastCall; findings: Finding[]; times: number }>();
+  private readonly refused: PastCall[] = [];
+
+  constructor(policy: Policy, ground: Ground, now: number) {
+    this.policy = policy;
+    this.ground = ground;
+    this.now = now;
+    const { mode } = modeInForce(policy, { now });
+    this.mode = mode === "acceptEdits" ? mode : "manual";
+  }
+
+  add(past: PastCall): void {
+    if (past.refused) {
+      this.refused.push(past);
+      return;
+    }
+    const { decision, findings } = rejudge(past, this.policy, this.mode, this.now);
+    const asking = findings.filter((finding) => finding.decision === "ask");
+    // A rule that asks was put there on purpose.
+    if (decision !== "ask" || asking.some(({ firm, rule }) => firm || (rule && !isCatchAll(rule)))) return;
+    const key = asking.map(likeness).join("\n");
+    const known = this.asks.get(key);
+    if (known) known.times += past.times;
+    else this.asks.set(key, { example: past, findings, times: past.times });
+  }
+
+  private coversRefusal(rules: OfferedRule[]): boolean {
+    const proposed = withOffered(this.policy, rules);
+    const keys = new Set(rules.map(({ rule }) => ruleKey(rule)));
+    return this.refused.some((past) => rejudge(past, proposed, "manual", this.now).findings.some(({ rule }) => rule && keys.has(ruleKey(rule))));
+  }
+
+  ranked(): Suggestion[] {
+    const offers = new Map<string, Suggestion & { keys: string[] }>();
+    for (const { example, findings, times } of [...this.asks.values()].sort((a, b) => b.times - a.times).slice(0, 10 * MOST_CANDIDATES)) {
+      const rules = offerRules(example.facts, findings, policyIn(this.policy, example.cwd), sessionOf(example, this.mode, this.now), this.ground);
+      const keys = rules.map(({ rule }) => ruleKey(rule)).sort();
+      const known = offers.get(keys.join("\n"));
+      if (known) known.saves += times;
+      else if (rules.length > 0 && !rules.some(({ rule }) => rule.match?.includes("\\*\\*\\*"))) offers.set(keys.join("\n"), { rules, keys, saves: times, example });
+    }
+    const isWorthIt = ({ rules, saves }: Suggestion) => saves > 1 || rules.every(({ rule }) => rule.match === undefined || hasStar(rule.match));
+    let open = [...offers.values()].sort((a, b) => b.saves - a.saves).slice(0, MOST_CANDIDATES).filter(isWorthIt);
+    open = open.filter(({ rules }) => !this.coversRefusal(rules));
+
+    const taken = new Set<string>();
+    const suggestions: Suggestion[] = [];
+    while (open.length > 0 && suggestions.length < MOST_SUGGESTIONS) {
+      const gains = open.map((offer) => {
+        const saved = open.filter(({ keys }) => keys.every((key) => taken.has(key) || offer.keys.includes(key)));
+        const rules = offer.rules.filter(({ rule }) => !taken.has(ruleKey(rule)));
+        const size = new Set(rules.map(({ group, rule }) => group ?? rule.match)).size;
+        return { offer, saved, rules, size, saves: saved.reduce((sum, { saves }) => sum + saves, 0) };
+      });
+      const best = gains.reduce((a, b) => (b.saves / b.size > a.saves / a.size ? b : a));
+      suggestions.push({ rules: best.rules, saves: best.saves, example: best.offer.example });
+      for (const key of best.offer.keys) taken.add(key);
+      open = open.filter((offer) => !best.saved.includes(offer));
+    }
+    return suggestions.sort((a, b) => b.saves - a.saves);
+  }
+}

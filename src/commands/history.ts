@@ -1,0 +1,81 @@
+// Past calls of this project, from the log and from Pi's own session files.
+import { type PastCall, policyIn, sessionOf, toPastCall } from "../advice/history.ts";
+import { countUsage, type Usage } from "../advice/rules.ts";
+import { locateProject, realPath } from "../config/locate.ts";
+import type { PolicyReader } from "../config/reader.ts";
+import { describe } from "../facts/describe.ts";
+import { EVERYTHING, type Filter } from "../log/filter.ts";
+import { sessionCalls } from "../log/pi-sessions.ts";
+import { searchLog } from "../log/search.ts";
+import { logFolder } from "../log/segments.ts";
+import { isWithin } from "../text/paths.ts";
+import { surroundingsOf } from "./judge.ts";
+
+/** Whether a Pi in some folder was under this project's rules. */
+export function projectTest({ site, project }: PolicyReader): (cwd: string) => boolean {
+  const known = new Map<string, boolean>();
+  return (cwd) => {
+    if (!known.has(cwd)) {
+      const real = cwd[0] === "/" ? realPath(cwd) : undefined;
+      const theirs = real === undefined ? undefined : locateProject({ ...site, cwd: real });
+      known.set(cwd, theirs?.folder === project.folder || (real !== undefined && isWithin(real, project.root) && theirs?.copy.file === undefined));
+    }
+    return known.get(cwd) === true;
+  };
+}
+
+export interface HistoryOptions {
+  filter?: Filter;
+  /** Also the calls that only Pi's session files hold. They are described against today's disk. */
+  sessions?: boolean;
+  /** Also what the operator refused in other projects. */
+  allRefusals?: boolean;
+}
+
+/** Newest first, in batches small enough to pause between. */
+export function* pastCalls(reader: PolicyReader, { filter = EVERYTHING, sessions, allRefusals }: HistoryOptions = {}): Generator<PastCall[]> {
+  const policy = reader.read();
+  const isOurs = projectTest(reader);
+  const logged = new Set<string | null>();
+  for (const entries of searchLog(logFolder(policy), { filter, newestFirst: true })) {
+    const ours = entries.filter(({ cwd, resolution }) => isOurs(cwd) || (allRefusals && resolution === "user_denied"));
+    for (const { session, toolCallId } of sessions ? ours : []) logged.add(`${session} ${toolCallId}`);
+    yield ours.flatMap((entry) => toPastCall(entry) ?? []);
+  }
+  if (!sessions) return;
+  const described = new Map<string, PastCall["facts"]>();
+  for (const calls of sessionCalls(policy.agentDir, isOurs)) {
+    const cwd = realPath(calls[0]?.cwd ?? "/");
+    yield calls.flatMap(({ session, toolCallId, tool, input, refused }) => {
+      if (logged.has(`${session} ${toolCallId}`)) return [];
+      const past = { call: { tool, input }, cwd, agent: undefined, mode: undefined, was: undefined, refused, times: 1 };
+      const key = `${cwd} ${tool} ${input.command ?? input.path ?? JSON.stringify(input)}`;
+      try {
+        const around = () => surroundingsOf(tool, policyIn(policy, cwd), reader.project.folder, sessionOf(past, undefined, Date.now()), {});
+        const facts = described.get(key) ?? describe(past.call, around());
+        described.set(key, facts);
+        return { ...past, facts };
+      } catch {
+        // Pi refused such a call too, such as a file URL of another host.
+        return [];
+      }
+    });
+  }
+}
+
+const USAGE_DEPTH = 100_000;
+
+/** Counts the hits of each rule in the newest entries, and notes the tools seen. It yields so that the caller can pause. */
+export function* gatherUsage(reader: PolicyReader, usage: Usage, tools: Set<string>): Generator<void> {
+  const isOurs = projectTest(reader);
+  let seen = 0;
+  for (const entries of searchLog(logFolder(reader.site), { filter: EVERYTHING, newestFirst: true })) {
+    for (const entry of entries) {
+      countUsage(usage, entry, isOurs(entry.cwd));
+      tools.add(entry.tool);
+    }
+    seen += entries.length;
+    if (seen >= USAGE_DEPTH) return;
+    yield;
+  }
+}

@@ -1,0 +1,118 @@
+// Writing edits: under one lock, each file in one step, with a record to undo them by.
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import * as z from "zod/mini";
+import { codeOf, Refusal } from "../text/choice.ts";
+import { isWithin, parentOf } from "../text/paths.ts";
+import { Edit, type Replacement } from "./edit.ts";
+import { readText, wordFileError, writeAtomically } from "./files.ts";
+import { globalFolder, type Site } from "./locate.ts";
+
+const UNDO_DEPTH = 100;
+const LOCK = { realpath: false, stale: 3000, retries: { retries: 600, factor: 1.2, minTimeout: 5, maxTimeout: 40, randomize: true } };
+
+const recordSchema = z.object({
+  v: z.literal(1),
+  label: z.string(),
+  /** The project folder that it changed, if any. */
+  project: z.optional(z.string()),
+  replacements: z.array(z.object({ file: z.string(), before: z.nullable(z.string()), after: z.nullable(z.string()) })),
+});
+
+async function locked<T>(site: Site, work: () => T): Promise<T> {
+  const folder = globalFolder(site);
+  let release: (() => Promise<void>) | undefined;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const { lock } = (await import("proper-lockfile")).default;
+    // Only a lock that is held is worth waiting for: a full disk must fail at once.
+    const options = { ...LOCK, onCompromised: () => undefined };
+    release = await lock(`${folder}/edit`, { ...options, retries: 0 }).catch((error) => {
+      if (codeOf(error) !== "ELOCKED") throw error;
+      return lock(`${folder}/edit`, options);
+    });
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal || !codeOf(error)) throw error;
+    const where = (error as NodeJS.ErrnoException).path?.replace(/\.\w+\.tmp$/, "") ?? folder;
+    throw new Refusal(`Cannot write ${where}: ${codeOf(error) === "ELOCKED" ? "another edit holds the lock" : wordFileError(error)}. Nothing was changed.`);
+  } finally {
+    await release?.().catch(() => undefined);
+  }
+}
+
+function put(site: Site, file: string, text: string | null): void {
+  const folder = parentOf(file);
+  const isGlobal = isWithin(file, globalFolder(site));
+  if (text === null) {
+    if (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) writeAtomically(file, "{}\n");
+    else rmSync(file, { force: true });
+    return;
+  }
+  // Rules stay personal until someone chooses to share them.
+  if (mkdirSync(folder, { recursive: true, mode: isGlobal ? 0o700 : 0o777 }) && !isGlobal) writeFileSync(`${folder}/.gitignore`, "*\n");
+  writeAtomically(file, text, isGlobal ? 0o600 : 0o666);
+}
+
+/** All or none: a failure puts back the files that were written already. */
+function replaceAll(site: Site, replacements: Replacement[]): void {
+  const done: Replacement[] = [];
+  try {
+    for (const replacement of replacements) {
+      put(site, replacement.file, replacement.after);
+      done.push(replacement);
+    }
+  } catch (error) {
+    for (const { file, before } of done) put(site, file, before);
+    throw error;
+  }
+}
+
+const undoFolder = (site: Site): string => `${globalFolder(site)}/undo`;
+const undoRecords = (site: Site): string[] =>
+  existsSync(undoFolder(site)) ? readdirSync(undoFolder(site)).filter((name) => /^\d+\.json$/.test(name)).sort() : [];
+
+const isCurrent = (file: string, text: string | null): boolean => (readText(file) ?? null) === text;
+
+/** `change` returns the words for what it did. The result is undefined if no file differs afterwards. */
+export function commitEdit(site: Site, change: (edit: Edit) => string): Promise<string | undefined> {
+  return locked(site, () => {
+    for (;;) {
+      const edit = new Edit(site);
+      const label = change(edit);
+      const { replacements } = edit;
+      if (replacements.length === 0) return undefined;
+      const records = undoRecords(site);
+      const record = `${undoFolder(site)}/${String(Number.parseInt(records.at(-1) ?? "0", 10) + 1).padStart(9, "0")}.json`;
+      const project = edit.scopes.has("project") ? edit.project.folder : undefined;
+      put(site, record, JSON.stringify({ v: 1, label, project, replacements } satisfies z.infer<typeof recordSchema>));
+      let written = false;
+      try {
+        // An editor takes no lock, so its save may have come in between.
+        if (!replacements.every(({ file, before }) => isCurrent(file, before))) continue;
+        replaceAll(site, replacements);
+        written = true;
+      } finally {
+        if (!written) rmSync(record, { force: true });
+      }
+      for (const old of records.slice(0, 1 - UNDO_DEPTH)) rmSync(`${undoFolder(site)}/${old}`, { force: true });
+      return label;
+    }
+  });
+}
+
+/** Takes back the newest edit of the global scope or of one of these project folders, and returns its words. */
+export function undoEdit(site: Site, projects: string[]): Promise<string> {
+  return locked(site, () => {
+    for (const name of undoRecords(site).reverse()) {
+      const file = `${undoFolder(site)}/${name}`;
+      const { label, project, replacements } = recordSchema.parse(JSON.parse(readText(file, Number.POSITIVE_INFINITY) ?? ""));
+      if (project !== undefined && !projects.includes(project)) continue;
+      const changed = replacements.find(({ file, before, after }) => !isCurrent(file, after) && !isCurrent(file, before));
+      if (changed) throw new Refusal(`Cannot undo "${label}": ${changed.file} has been changed by hand since.`);
+      replaceAll(site, replacements.map(({ file, before, after }) => ({ file, before: after, after: before })).reverse());
+      rmSync(file);
+      return label;
+    }
+    throw new Refusal("There is no edit to undo.");
+  });
+}

@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { codeOf } from "../text/choice.ts";
+import { baseName, childOf, parentOf } from "../text/paths.ts";
+
+/** Where a Pi, a pane or a command works. All three are real paths. */
+export interface Site {
+  cwd: string;
+  home: string;
+  agentDir: string;
+}
+
+/** Resolves the links in as much of the path as exists. */
+export function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return path === "/" ? path : childOf(realPath(parentOf(path)), baseName(path));
+}
+
+export function siteAt(cwd: string, environment: NodeJS.ProcessEnv = process.env): Site {
+  const home = realPath(resolve(environment.HOME || homedir()));
+  const agentDir = (environment.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=\/|$)/, () => home);
+  return { cwd: realPath(resolve(cwd)), home, agentDir: realPath(resolve(agentDir)) };
+}
+
+export const globalFolder = ({ agentDir }: Pick<Site, "agentDir">): string => `${agentDir}/echo`;
+
+const digests = new Map<string, string>();
+
+export function digest(text: string): string {
+  const known = digests.get(text) ?? createHash("sha256").update(text).digest("hex").slice(0, 20);
+  digests.set(text, known);
+  return known;
+}
+
+export const copyFile = (site: Site, owner: string): string => `${globalFolder(site)}/trust/${digest(owner)}.json`;
+
+export interface Project {
+  /** The folder that holds, or will hold, `.pi/echo`. */
+  owner: string;
+  folder: string;
+  /** Where relative paths start. In a worktree that uses its main checkout's files, the worktree. */
+  root: string;
+  /** The accepted copy in force, and where its paths start. */
+  copy: { file: string | undefined; root: string };
+}
+
+/** One that cannot be looked into counts as there, and so as broken. */
+function holdsPolicy(folder: string): boolean {
+  try {
+    return existsSync(childOf(folder, ".pi")) && lstatSync(childOf(folder, ".pi/echo"), { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    return codeOf(error) !== "ENOTDIR";
+  }
+}
+
+/** The main checkout of a linked worktree. Git's own back link must agree, since anyone can write a `.git` file. */
+function mainCheckout(gitRoot: string): string | undefined {
+  try {
+    if (existsSync(`${gitRoot}/.git/HEAD`)) return undefined;
+    const gitDir = resolve(gitRoot, /^gitdir: (.+)/.exec(readFileSync(`${gitRoot}/.git`, "utf8"))?.[1] ?? "");
+    const backLink = resolve(gitDir, readFileSync(`${gitDir}/gitdir`, "utf8").trim());
+    return realPath(backLink) === `${gitRoot}/.git` ? /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(realPath(gitDir))?.[1] : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function locateProject(site: Site): Project {
+  const { cwd, home } = site;
+  const anyCopies = existsSync(`${globalFolder(site)}/trust`);
+  const counts = (folder: string) => folder !== home || cwd === home;
+  const hasCopy = (folder: string) => anyCopies && counts(folder) && existsSync(copyFile(site, folder));
+  // An accepted copy marks a project too, or a branch switch could take its denies away with the folder.
+  const isProject = (folder: string) => (counts(folder) && holdsPolicy(folder)) || hasCopy(folder);
+  const nearest = (from: string, test: (folder: string) => boolean): string | undefined => {
+    for (let folder = from; ; folder = parentOf(folder)) {
+      if (test(folder)) return folder;
+      if (folder === "/") return undefined;
+    }
+  };
+
+  const gitRoot = nearest(cwd, (folder) => counts(folder) && existsSync(childOf(folder, ".git")));
+  const main = gitRoot && mainCheckout(gitRoot);
+  const above = nearest(cwd, isProject);
+  const inWorktree = gitRoot !== undefined && above !== undefined && above.length >= gitRoot.length;
+  const usesMain = main && !inWorktree && isProject(main);
+  const owner = usesMain ? main : (above ?? gitRoot ?? cwd);
+  const root = usesMain ? gitRoot : owner;
+  const project = { owner, folder: childOf(owner, ".pi/echo"), root };
+
+  if (hasCopy(owner)) return { ...project, copy: { file: copyFile(site, owner), root } };
+  const twin = main && inWorktree ? main + owner.slice(gitRoot.length) : undefined;
+  if (twin && hasCopy(twin)) return { ...project, copy: { file: copyFile(site, twin), root } };
+  if (main && hasCopy(main)) return { ...project, copy: { file: copyFile(site, main), root: gitRoot } };
+  const heir = anyCopies ? nearest(owner, hasCopy) : undefined;
+  return { ...project, copy: { file: heir && copyFile(site, heir), root: heir ?? (inWorktree ? gitRoot : root) } };
+}

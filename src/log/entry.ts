@@ -1,0 +1,74 @@
+import { randomBytes } from "node:crypto";
+import * as z from "zod/mini";
+import { type Entry, RESULTS } from "../model/entry.ts";
+import { DECISIONS, MODES } from "../model/policy.ts";
+import type { Finding } from "../model/verdict.ts";
+import { redact } from "./redact.ts";
+
+const writer = randomBytes(5).toString("hex");
+let written = 0;
+
+export const newId = (): string => `${writer}-${(++written).toString(36)}`;
+
+export type Happening = Omit<Entry, "v" | "id" | "time"> & { id?: string | undefined };
+
+/** The order of the keys is part of the format: readers skip lines by their text before they parse them. */
+export function toEntry(happening: Happening): Entry {
+  const { id = newId(), session, cwd, agent, toolCallId, tool, mode, result, resolution, by, waitMs, ask } = happening;
+  const { input, facts, reason } = redact(happening, happening.facts, happening.reason);
+  return { v: 1, id, time: new Date().toISOString(), session, cwd, agent, toolCallId, tool, input, mode, result, resolution, by, waitMs, ask, reason, facts };
+}
+
+const isText = (value: unknown): value is string => typeof value === "string";
+const isWords = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
+const absentOr = (value: unknown, test: (value: unknown) => boolean): boolean => value === undefined || test(value);
+
+/** Checked by hand: a schema of this depth costs more than parsing the line does, a million times over. */
+function isFinding(value: unknown): value is Finding {
+  const { fact, decision, cause, rule, note } = (value ?? {}) as Record<string, Record<string, unknown> | undefined>;
+  if (!fact || !DECISIONS.includes(decision as never) || !isText(cause) || !absentOr(note, isText)) return false;
+  if (rule !== undefined && !(isText(rule?.tool) && [rule.match, rule.pattern, rule.reason, rule.agent].every((text) => absentOr(text, isText)))) return false;
+  if (fact.kind === "path") return isText(fact.path) && isText(fact.access) && absentOr(fact.real, isText);
+  if (fact.kind === "skill") return isText(fact.name);
+  if (fact.kind === "tool") return isText(fact.name) && isText(fact.text);
+  if (fact.kind !== "run") return /^(unknown|pipeline|self)$/.test(String(fact.kind)) && isText(fact.text) && absentOr(fact.tail, isText);
+  const lists = absentOr(fact.spellings, (spellings) => Array.isArray(spellings) && spellings.every(isWords));
+  return isWords(fact.words) && lists && absentOr(fact.alike, isWords) && absentOr(fact.steering, isWords) && absentOr(fact.prefix, isWords) && absentOr(fact.intent, isText);
+}
+
+export const findingsSchema = z.custom<Finding[]>((value) => Array.isArray(value) && value.every(isFinding));
+export const inputSchema = z.custom<Entry["input"]>((value) => typeof value === "object" && value !== null && !Array.isArray(value));
+
+const entrySchema = z.object({
+  v: z.literal(1),
+  id: z.string(),
+  time: z.string(),
+  session: z.nullable(z.string()),
+  cwd: z.string(),
+  agent: z.nullable(z.string()),
+  toolCallId: z.nullable(z.string()),
+  tool: z.string(),
+  input: inputSchema,
+  mode: z.nullable(z.enum(MODES)),
+  result: z.enum(RESULTS),
+  resolution: z.custom<Entry["resolution"]>(isText),
+  by: z.string(),
+  waitMs: z.number(),
+  ask: z.optional(z.string()),
+  reason: z.optional(z.string()),
+  facts: findingsSchema,
+});
+
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined for a line that is torn or is not an entry. An entry that was appended to a torn line is still found. */
+export function parseEntry(line: string): Entry | undefined {
+  const value = tryJson(line) ?? tryJson(line.slice(Math.max(0, line.lastIndexOf('{"v":1,"id":'))));
+  return entrySchema.safeParse(value).data;
+}
