@@ -1,0 +1,202 @@
+// One call through the gate: describe, decide, ask, log.
+import { type Judged, judge } from "../commands/judge.ts";
+import { offerFor } from "../commands/offers.ts";
+import { saveOffered } from "../commands/rules.ts";
+import { trust } from "../commands/trust.ts";
+import type { Role } from "../link/messages.ts";
+import { type Happening, newId } from "../log/entry.ts";
+import type { Answer, Ask } from "../model/ask.ts";
+import type { Resolution } from "../model/entry.ts";
+import type { Call } from "../model/fact.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { type Block, wordBlock } from "../policy/block-message.ts";
+import { maskText } from "../policy/mask.ts";
+import { decisive, wordCall, wordWhy } from "../policy/wording.ts";
+import { messageOf } from "../text/choice.ts";
+import { clip } from "../text/visible.ts";
+import type { Ending } from "./asks.ts";
+import { allowCommand } from "./blocked-summary.ts";
+import type { Station } from "./station.ts";
+
+/** A larger input is shown by its start, and the ask says so. */
+const LARGEST_SHOWN = 2 * 1024 * 1024;
+
+export interface Origin {
+  toolCallId: string | null;
+  parentCallId?: string | undefined;
+  signal: AbortSignal | undefined;
+}
+
+function unaskedResolution({ decision, findings }: Verdict): Resolution {
+  if (decision === "deny") return "policy_denied";
+  const finding = decisive(findings);
+  if (finding?.answeredBy) return "auto_approved";
+  if (finding?.rule?.scope === "session") return "session_approved";
+  return finding?.cause === "pi-reading" ? "infrastructure_auto_allowed" : "policy_allow";
+}
+
+/** The same input can come to mean other files, so the facts are part of what was granted. */
+const callKey = (call: Call, { facts }: Judged): string => JSON.stringify([call.tool, call.input.command ?? call.input, facts.facts]);
+
+function shownInput({ input }: Call): Call["input"] {
+  if (JSON.stringify(input).length <= LARGEST_SHOWN) return input;
+  const cut = (value: unknown) => (JSON.stringify(value ?? null).length > 100_000 ? `${clip(typeof value === "string" ? value : JSON.stringify(value), 100_000)}\n[too large to show whole]` : value);
+  return Object.fromEntries(Object.entries(input).slice(0, 50).map(([key, value]) => [key, cut(value)]));
+}
+
+export class Check {
+  private readonly station: Station;
+  private readonly call: Call;
+  private readonly origin: Origin;
+  private session!: ReturnType<Station["session"]>;
+  private judged: Judged | undefined;
+  private ask: Ask | undefined;
+
+  constructor(station: Station, call: Call, origin: Origin) {
+    this.station = station;
+    this.call = call;
+    this.origin = origin;
+  }
+
+  /** The message for the agent, or undefined if the call may run. Synchronous unless it has to ask. Never throws. */
+  run(): string | undefined | Promise<string | undefined> {
+    try {
+      const judged = this.judge();
+      const resolution = this.withoutAsking(judged);
+      return resolution ? this.finish(resolution, judged) : this.askOperator(judged).catch((error) => this.fail(error));
+    } catch (error) {
+      return this.fail(error);
+    }
+  }
+
+  private judge(): Judged {
+    const { station } = this;
+    this.session = station.session();
+    this.judged = judge(this.call, station.reader, this.session, station.knowledge);
+    return this.judged;
+  }
+
+  private withoutAsking(judged: Judged): Resolution | undefined {
+    const { decision, findings } = judged.verdict;
+    const onlyAsks = decision !== "allow" && findings.every((finding) => finding.decision !== "deny" || finding.answeredBy === "dontAsk");
+    if (onlyAsks && this.station.state.hasGranted(() => callKey(this.call, judged))) return "session_approved";
+    return decision === "ask" ? undefined : unaskedResolution(judged.verdict);
+  }
+
+  private async askOperator(shown: Judged): Promise<string | undefined> {
+    const { station } = this;
+    const reachable = station.dialogs !== undefined || (!station.state.away && (await station.findOperator()));
+    const ending = reachable ? await this.wait(shown) : ({ how: "confirmation_unavailable" } as const);
+    if (ending.how === "failed") throw ending.error;
+    if (ending.how === "timed_out") station.state.away = true;
+    if (ending.how !== "answered" && ending.how !== "settled") return this.finish(ending.how, shown);
+    if (ending.how === "answered" && ending.answer.kind === "deny") return this.finish("user_denied", shown, ending.by, ending.answer.reason);
+
+    // A deny that came in the meantime wins, and so does a link that now leads somewhere else.
+    const now = this.judge();
+    const resolution = this.withoutAsking(now);
+    const seen = new Set(shown.facts.facts.map((fact) => JSON.stringify(fact)));
+    const isNews = now.verdict.findings.some(({ fact, decision }) => decision === "ask" && fact.kind !== "pipeline" && !seen.has(JSON.stringify(fact)));
+    if (!resolution && (ending.how === "settled" || isNews)) return this.askOperator(now);
+    if (ending.how === "settled" || resolution === "policy_denied") return this.finish(resolution ?? "policy_denied", now);
+    return this.finish(ending.answer.kind === "session" ? "user_approved_for_session" : "user_approved", shown, ending.by);
+  }
+
+  private wait(judged: Judged): Promise<Ending> {
+    const { station, session, call } = this;
+    const { asks, dialogs, link } = station;
+    const { findings } = judged.verdict;
+    const ask: Ask = {
+      id: newId(),
+      time: Date.now(),
+      pi: link.name,
+      cwd: judged.policy.cwd,
+      agent: session.agent ?? session.claimedAgents?.[0],
+      tool: call.tool,
+      input: shownInput(call),
+      findings: findings.length > 500 ? findings.filter(({ decision }) => decision === "ask").slice(0, 500) : findings,
+      offer: offerFor(judged, session),
+    };
+    this.ask = ask;
+    station.state.counts.asked++;
+    let basis = this.basis();
+    const stillAsks = () => {
+      const before = basis;
+      basis = this.basis();
+      return basis.every((part, index) => part === before[index]) || !this.withoutAsking(this.judge());
+    };
+    const waiting = { ask, parentCallId: this.origin.parentCallId, headless: !dialogs, stillAsks, remember: (answer: Answer, by: Role) => this.remember(ask, judged, answer, by) };
+    return asks.wait(waiting, this.origin.signal, (ended) => {
+      link.tell({ type: "ask", ask });
+      station.recorder.write({ ...this.happening(judged), id: ask.id, ask: undefined, result: "ask", resolution: "waiting" });
+      if (dialogs && !link.has("pane")) void link.announce();
+      return dialogs?.show(ask, ended, (answer) => asks.answer(ask.id, answer, "dialog"));
+    });
+  }
+
+  /** While none of these changes, a waiting call need not be judged again. */
+  private basis(): unknown[] {
+    const { state, reader } = this.station;
+    const policy = reader.read();
+    const timed = [policy.global, policy.project].map(({ state }) => Date.parse(state.timed?.until ?? "") > Date.now());
+    return [policy, state.mode, state.paused, state.grants, ...timed];
+  }
+
+  private async remember({ offer }: Ask, judged: Judged, answer: Answer, by: Role): Promise<void> {
+    const { station, call } = this;
+    if (answer.kind === "always") await saveOffered(station.operator(by), answer.scope, answer.rules);
+    else if (answer.kind === "trust") await trust(station.operator(by), offer.trust ?? []);
+    else if (answer.kind !== "session") return;
+    else if (offer.rules.length > 0) station.state.grantRules(offer.rules);
+    else station.state.grantCall(callKey(call, judged), `this very call: ${clip(maskText(clip(wordCall(call, judged.policy), 2000)), 200)}`);
+    station.publish();
+  }
+
+  private happening(judged: Judged | undefined): Happening {
+    const { station, call, ask } = this;
+    return {
+      session: station.id,
+      cwd: station.reader.site.cwd,
+      agent: this.session?.agent ?? this.session?.claimedAgents?.[0] ?? null,
+      toolCallId: this.origin.toolCallId,
+      tool: call.tool,
+      input: call.input,
+      mode: judged?.verdict.mode ?? null,
+      result: "deny",
+      resolution: "gate_error",
+      by: "policy",
+      waitMs: ask ? Date.now() - ask.time : 0,
+      ask: ask?.id,
+      facts: judged?.verdict.findings ?? [],
+    };
+  }
+
+  private finish(resolution: Resolution, judged: Judged, by = "policy", given?: string): string | undefined {
+    const { station } = this;
+    const { findings } = judged.verdict;
+    const allowed = /allow|approved/.test(resolution);
+    const reason = given?.trim() || (resolution === "policy_denied" ? decisive(findings)?.rule?.reason : undefined);
+    station.state.counts[allowed ? "allowed" : "denied"]++;
+    station.recorder.decided(Object.assign(this.happening(judged), { result: allowed ? "allow" : "deny", resolution, by, reason }));
+    if (allowed) return undefined;
+    const finding = decisive(findings);
+    if (!station.dialogs && finding) station.blocked.add(wordCall(this.call, judged.policy), wordWhy(finding), () => (by === "policy" ? this.remedies(judged) : []));
+    return wordBlock(resolution as Block, findings, judged.policy, reason);
+  }
+
+  /** The commands that would have let the call run, where only an answer was missing. */
+  private remedies({ verdict }: Judged): string[] {
+    const session = verdict.mode === "dontAsk" ? { ...this.session, mode: "manual" as const, inheritedMode: undefined } : this.session;
+    const judged = judge(this.call, this.station.reader, session, this.station.knowledge);
+    const offer = judged.verdict.decision === "ask" ? offerFor(judged, session) : undefined;
+    return offer?.trust ? ["gatehouse trust"] : (offer?.rules.map(allowCommand) ?? []);
+  }
+
+  private fail(error: unknown): string {
+    const reason = messageOf(error);
+    this.station.state.counts.denied++;
+    this.station.recorder.decided({ ...this.happening(this.judged), reason });
+    if (!this.station.dialogs) this.station.blocked.add(this.call.tool, `the gate failed: ${reason}`, () => []);
+    return `[gatehouse] Blocked, because the gate failed while it checked this call: ${reason}`;
+  }
+}

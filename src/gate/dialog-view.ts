@@ -1,0 +1,75 @@
+// The ask as a component of Pi's terminal interface. Pi's own list would take a stray Enter for an answer.
+import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import { Arming } from "../commands/arming.ts";
+import type { Ask } from "../model/ask.ts";
+import { truncate, wrap } from "../text/fit.ts";
+import { type Choice, wordAsk } from "./choices.ts";
+
+const SHORT_CALL = 6;
+
+/** Terminals with the kitty protocol send even a plain letter as an escape sequence. */
+function letterOf(data: string): string {
+  const code = data[0] === "\x1b" ? /^\[(\d+)(;1(:1)?)?u$/.exec(data.slice(1))?.[1] : undefined;
+  return code ? String.fromCharCode(Number(code)) : data;
+}
+
+/** Resolves to undefined if it is dismissed, or closed by `signal`. */
+export function showDialog(ui: ExtensionUIContext, ask: Ask, choices: Choice[], home: string, signal: AbortSignal): Promise<Choice | undefined> {
+  const { title, parts, call } = wordAsk(ask, home);
+  return ui.custom<Choice | undefined>((tui, theme, keys, done) => {
+    const arming = new Arming(() => tui.requestRender());
+    let selected = 0;
+    let top: number | undefined;
+    const finish = (choice?: Choice) => {
+      signal.removeEventListener("abort", close);
+      arming.show(undefined);
+      done(choice);
+    };
+    const close = () => finish();
+    signal.addEventListener("abort", close);
+    if (signal.aborted) queueMicrotask(close);
+    const pageSize = () => Math.max(SHORT_CALL, tui.terminal.rows - choices.length - parts.length - 12);
+
+    return {
+      invalidate: () => undefined,
+      render(columns: number): string[] {
+        if (!signal.aborted) arming.show(ask.id);
+        const width = Math.max(8, columns - 2);
+        const whole = call.flatMap((line) => wrap(line, width));
+        if (top !== undefined && top >= whole.length) top = undefined;
+        const shown = whole.slice(top ?? 0, (top ?? 0) + (top === undefined ? SHORT_CALL : pageSize()));
+        const more = shown.length < whole.length ? [theme.fg("muted", truncate(`… ${whole.length} lines in all; v shows more`, width))] : [];
+        const options = choices.flatMap(({ key, label }, index) =>
+          wrap(label, width - 5, index === selected ? 30 : 2).map((line, row) => {
+            const text = `${row > 0 ? "    " : `${index === selected ? "→" : " "} ${key} `}${line}`;
+            return arming.armed ? (index === selected ? theme.fg("accent", text) : text) : theme.fg("dim", text);
+          }),
+        );
+        const hint = arming.armed ? "a letter, or ↑↓ and Enter · Esc denies" : "wait…";
+        const lines = [
+          theme.bold(truncate(title, width)),
+          ...parts.flatMap((part) => wrap(part, width, 3)).map((line) => theme.fg("warning", line)),
+          "",
+          ...shown,
+          ...more,
+          "",
+          ...options,
+          theme.fg("muted", truncate(hint, width)),
+        ];
+        const rule = theme.fg("border", "─".repeat(columns));
+        return [rule, ...lines.map((line) => ` ${line}`), rule];
+      },
+      handleInput(data: string): void {
+        const step = keys.matches(data, "tui.select.down") ? 1 : keys.matches(data, "tui.select.up") ? -1 : 0;
+        const letter = letterOf(data);
+        const choice = keys.matches(data, "tui.select.confirm") ? choices[selected] : choices.find(({ key }) => key === letter);
+        if (keys.matches(data, "tui.select.cancel")) return finish();
+        selected = (selected + step + choices.length) % choices.length;
+        if (letter === "v") top = top === undefined ? 0 : top + pageSize();
+        // Choosing with the arrows is deliberate, so it does not start the wait again.
+        if (step === 0 || !arming.armed) arming.press(letter, choice && (() => finish(choice)));
+        tui.requestRender();
+      },
+    };
+  });
+}

@@ -1,0 +1,39 @@
+import { Command, CommanderError } from "commander";
+import { refuseAgent } from "../commands/lineage.ts";
+import { statusOf, wordStatus } from "../commands/status.ts";
+import { addEditCommands } from "../commands/words.ts";
+import { choose, messageOf } from "../text/choice.ts";
+import { splitWords } from "../text/split-words.ts";
+import { visibleLines } from "../text/visible.ts";
+import type { Station } from "./station.ts";
+
+/** `/permissions …` */
+export async function runSlashCommand(text: string, station: Station): Promise<void> {
+  const say = (message: string, kind: "info" | "error" = "info") => {
+    const shown = visibleLines(message.trimEnd()).join("\n");
+    if (station.dialogs) station.ctx.ui.notify(shown, kind);
+    else process.stderr.write(`${shown}\n`);
+  };
+  const { site } = station.reader;
+  const program = new Command("/permissions").exitOverride().configureOutput({ writeOut: say, writeErr: (message) => say(message, "error") });
+  program
+    .command("status")
+    .description("show the mode, the rules and what waits to be accepted")
+    .action(() => say(wordStatus(statusOf(station.reader, station.session(), [station.status()]), site.home, Date.now()).join("\n")));
+  const operator = () => {
+    refuseAgent(site.agentDir, station.lineage.environment);
+    return station.operator("pi");
+  };
+  addEditCommands(program, operator, ({ message }) => {
+    const { mode } = station.state;
+    say(mode && /^\s*mode/i.test(text) ? `${message} This Pi keeps its own mode, ${mode}.` : message);
+  });
+  try {
+    const [first = "status", ...rest] = splitWords(text);
+    const names = [...program.commands.map((command) => command.name()), "help"];
+    await program.parseAsync([first[0] === "-" ? first : choose(first, names, "a command"), ...rest], { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) say(messageOf(error), "error");
+  }
+  station.publish();
+}
