@@ -29,7 +29,9 @@ await Promise.all(
       minify: !process.env.READABLE,
       legalComments: "linked",
       define: { "process.env.NODE_ENV": '"production"' },
-      banner: { js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);' },
+      banner: {
+        js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
+      },
       plugins: [withoutDevtools],
       logLevel: "warning",
     }),

@@ -22,8 +22,12 @@ function javaScript(read: Manifests): string[] {
   const manifest = read("package.json");
   const locks = { pnpm: ["pnpm-lock.yaml"], yarn: ["yarn.lock"], bun: ["bun.lock", "bun.lockb"] };
   const named = /"packageManager":\s*"(\w+)@/.exec(manifest ?? "")?.[1];
-  const manager = Object.entries(locks).find(([name, files]) => name === named || files.some((file) => read(file) !== undefined))?.[0] ?? "npm";
-  const short = (name: string) => (manager === "pnpm" || manager === "yarn" || name === "test" ? [`${manager} ${name}`] : []);
+  const manager =
+    Object.entries(locks).find(
+      ([name, files]) => name === named || files.some((file) => read(file) !== undefined),
+    )?.[0] ?? "npm";
+  const short = (name: string) =>
+    manager === "pnpm" || manager === "yarn" || name === "test" ? [`${manager} ${name}`] : [];
   return [
     ...scriptsIn(manifest, "scripts").flatMap((name) => [...short(name), `${manager} run ${name}`]),
     ...scriptsIn(read("deno.json"), "tasks").map((name) => `deno task ${name}`),
@@ -31,15 +35,21 @@ function javaScript(read: Manifests): string[] {
 }
 
 function python(read: Manifests): string[] {
-  const text = ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"].map(read).join("\n") + (read("pytest.ini") === undefined ? "" : "pytest");
+  const text =
+    ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"].map(read).join("\n") +
+    (read("pytest.ini") === undefined ? "" : "pytest");
   const runner = read("uv.lock") !== undefined ? "uv run " : read("poetry.lock") !== undefined ? "poetry run " : "";
-  const tools = ["pytest", "ruff check", "mypy", "pyright", "flake8", "pylint"].filter((tool) => new RegExp(`\\b${tool.split(" ")[0]}\\b`).test(text));
+  const tools = ["pytest", "ruff check", "mypy", "pyright", "flake8", "pylint"].filter((tool) =>
+    new RegExp(`\\b${tool.split(" ")[0]}\\b`).test(text),
+  );
   return tools.flatMap((tool) => (runner || tool !== "pytest" ? [runner + tool] : [tool, "python -m pytest"]));
 }
 
 function targets(program: string, text: string | undefined): string[] {
   const recipes = [...(text ?? "").matchAll(/^@?([\w-]+)(?: [^:\n]*)?:(?!=)([^\n]*(?:\n[ \t][^\n]*)*)/gm)];
-  return recipes.filter(([recipe, name = ""]) => CHECK.test(name) && !NO_CHECK.test(recipe)).map(([, name]) => `${program} ${name}`);
+  return recipes
+    .filter(([recipe, name = ""]) => CHECK.test(name) && !NO_CHECK.test(recipe))
+    .map(([, name]) => `${program} ${name}`);
 }
 
 const BY_MANIFEST: Record<string, string[]> = {
@@ -54,7 +64,8 @@ const BY_MANIFEST: Record<string, string[]> = {
 
 export function checkRules(read: Manifests): Rule[] {
   const has = (name: string) => read(name) !== undefined;
-  const tasks = (program: string, names: string[]) => names.map((name) => `${has(`${program}w`) ? `./${program}w` : program} ${name}`);
+  const tasks = (program: string, names: string[]) =>
+    names.map((name) => `${has(`${program}w`) ? `./${program}w` : program} ${name}`);
   const commands = [
     ...javaScript(read),
     ...python(read),
@@ -68,5 +79,9 @@ export function checkRules(read: Manifests): Rule[] {
   ];
   // These take any number of targets, so a star would also cover `make test deploy`.
   const exact = /^(make|just|(\.\/)?(mvn|gradle)w?) /;
-  return [...new Set(commands)].map((command) => ({ tool: "bash", match: escapeStars(command) + (exact.test(command) ? "" : " *"), decision: "allow" }));
+  return [...new Set(commands)].map((command) => ({
+    tool: "bash",
+    match: escapeStars(command) + (exact.test(command) ? "" : " *"),
+    decision: "allow",
+  }));
 }

@@ -26,7 +26,9 @@ export function toPastCall(entry: Entry): PastCall | undefined {
   const { tool, input, result, resolution, cwd } = entry;
   if ((result !== "allow" && result !== "deny") || resolution === "gate_error") return undefined;
   const command = typeof input.command === "string" ? input.command : undefined;
-  const facts = entry.facts.map(({ fact }) => (fact.kind === "tool" && fact.text === "" ? { ...fact, text: JSON.stringify(input) } : fact));
+  const facts = entry.facts.map(({ fact }) =>
+    fact.kind === "tool" && fact.text === "" ? { ...fact, text: JSON.stringify(input) } : fact,
+  );
   return {
     call: { tool, input },
     facts: command === undefined ? { tool, facts } : { tool, command, facts },
@@ -50,7 +52,11 @@ export function policyIn(policy: Policy, cwd: string): Policy {
   return found;
 }
 
-export const sessionOf = ({ agent }: Pick<PastCall, "agent">, mode: Mode | undefined, now: number): Session => ({ now, mode, agent });
+export const sessionOf = ({ agent }: Pick<PastCall, "agent">, mode: Mode | undefined, now: number): Session => ({
+  now,
+  mode,
+  agent,
+});
 
 /** The verdict on a past call. With no `mode`, the policy's own holds. */
 export const rejudge = (past: PastCall, policy: Policy, mode: Mode | undefined, now: number): Verdict =>

@@ -2,10 +2,10 @@
 import type { OfferedRule } from "../model/ask.ts";
 import type { Facts, PathFact, RunFact } from "../model/fact.ts";
 import { LIMITS } from "../model/limits.ts";
-import type { Policy, Rule, Session } from "../model/policy.ts";
+import type { Policy, Rule, Scope, Session } from "../model/policy.ts";
 import type { Finding } from "../model/verdict.ts";
 import { decide } from "../policy/decide.ts";
-import { holdsSecret } from "../policy/mask.ts";
+import { holdsSecret, MASK } from "../policy/mask.ts";
 import { isCatchAll, ruleKey, subjectOf } from "../policy/rule.ts";
 import { coversTool, Matcher } from "../policy/rule-list.ts";
 import { escapeGlob } from "../text/glob.ts";
@@ -29,8 +29,16 @@ const LOCAL_GIT = "git add, commit, fetch and new branches";
 const LOCAL_GIT_RULES: Rule[] = [
   allowBash("git add *"),
   allowBash("git commit *"),
-  { tool: "bash", pattern: `^git (checkout( -q)? -b|switch( -q)? (-c|--create)|branch) ${REF}( ${REF})?$`, decision: "allow" },
-  { tool: "bash", pattern: String.raw`^git fetch( (--(all|prune|tags|quiet|verbose|unshallow|depth=\d+)|-[pqtv]+|${REF}))*$`, decision: "allow" },
+  {
+    tool: "bash",
+    pattern: `^git (checkout( -q)? -b|switch( -q)? (-c|--create)|branch) ${REF}( ${REF})?$`,
+    decision: "allow",
+  },
+  {
+    tool: "bash",
+    pattern: String.raw`^git fetch( (--(all|prune|tags|quiet|verbose|unshallow|depth=\d+)|-[pqtv]+|${REF}))*$`,
+    decision: "allow",
+  },
 ];
 const localGit = LOCAL_GIT_RULES.map((rule, index) => new Matcher(rule, index));
 
@@ -44,42 +52,81 @@ function overlaps(match: string, other: Rule): boolean {
 function commandRules(fact: RunFact, exactOnly: boolean, policy: Policy): OfferedRule[] | undefined {
   const steering = (fact.steering ?? []).map((assignment) => `${escapeStars(assignment)} `).join("");
   const text = fact.words[0] === "git" ? (fact.alike?.[0] ?? fact.words.join(" ")) : fact.words.join(" ");
-  const globalAsks = policy.global.permissions.rules.filter((rule) => rule.decision === "ask" && !isCatchAll(rule) && coversTool(rule.tool, "bash"));
+  const globalAsks = policy.global.permissions.rules.filter(
+    (rule) => rule.decision === "ask" && !isCatchAll(rule) && coversTool(rule.tool, "bash"),
+  );
   const isClear = (match: string) => !globalAsks.some((rule) => overlaps(match, rule));
   if (!exactOnly && !steering && localGit.some((matcher) => matcher.matchesText(text))) {
-    if (["add", "commit", "checkout -b", "switch -c", "branch", "fetch"].every((name) => isClear(`git ${name} *`))) return LOCAL_GIT_RULES.map((rule) => ({ rule, group: LOCAL_GIT }));
+    if (["add", "commit", "checkout -b", "switch -c", "branch", "fetch"].every((name) => isClear(`git ${name} *`)))
+      return LOCAL_GIT_RULES.map((rule) => ({ rule, group: LOCAL_GIT }));
   }
   const exact = steering + escapeStars(text);
   const wide = fact.intent && !exactOnly && isClear(fact.intent) ? steering + fact.intent : undefined;
-  if (fact.unsaid || steering.includes("…") || (!wide && text !== fact.words.join(" ")) || (!wide && /\$|`/.test(steering))) return undefined;
+  if (
+    fact.unsaid ||
+    steering.includes("…") ||
+    (!wide && text !== fact.words.join(" ")) ||
+    (!wide && /\$|`/.test(steering))
+  )
+    return undefined;
   const words = escapeStars(text).split(" ");
-  const stems = words.slice(0, Math.max(4, fact.intent?.split(" ").length ?? 0)).map((_, index) => `${steering}${words.slice(0, index + 1).join(" ")} *`);
+  const stems = words
+    .slice(0, Math.max(4, fact.intent?.split(" ").length ?? 0))
+    .map((_, index) => `${steering}${words.slice(0, index + 1).join(" ")} *`);
   const ladder = [exact, ...(wide && !stems.includes(wide) ? [wide] : []), ...stems.reverse()];
   return [{ rule: allowBash(wide ?? exact), ladder }];
 }
 
-function pathRules({ cause, rule, boundary }: Finding, fact: PathFact, tool: string, policy: Policy, ground: Ground): OfferedRule[] | undefined {
+function pathRules(
+  { cause, rule, boundary }: Finding,
+  fact: PathFact,
+  tool: string,
+  policy: Policy,
+  ground: Ground,
+): OfferedRule[] | undefined {
   const { home, cwd } = policy;
   const { root } = policy.project;
   const path = fact.real ?? fact.path;
   const writes = fact.access === "write" || fact.access === "remove";
   const isFolder = ground.isFolder(path);
-  const tooWide = (folder: string) => isWithin(home, folder) || (isWithin(cwd, folder) && folder !== ground.repository && !isWithin(folder, root));
+  const tooWide = (folder: string) =>
+    isWithin(home, folder) || (isWithin(cwd, folder) && folder !== ground.repository && !isWithin(folder, root));
   if (isFolder && tooWide(path)) return undefined;
   const inProject = isWithin(path, root) && !boundary;
-  const spell = (place: string) => (inProject ? `./${escapeGlob(below(place, root))}`.replace(/^\.\/(?=.*\/)/, "") : escapeGlob(fromHome(place, home)));
-  const within = (folder: string) => (inProject && folder === root ? "./**" : `${spell(folder).replace(/^\.\//, "")}/**`);
+  const spell = (place: string) =>
+    inProject ? `./${escapeGlob(below(place, root))}`.replace(/^\.\/(?=.*\/)/, "") : escapeGlob(fromHome(place, home));
+  const within = (folder: string) =>
+    inProject && folder === root ? "./**" : `${spell(folder).replace(/^\.\//, "")}/**`;
 
   const folders: string[] = [];
-  for (let folder = isFolder ? path : parentOf(path); !isWithin(home, folder) && (!inProject || isWithin(folder, root)); folder = parentOf(folder)) folders.push(folder);
-  const nearest = ground.repository && isWithin(path, ground.repository) && boundary && !isWithin(home, ground.repository) ? ground.repository : folders[0];
+  for (
+    let folder = isFolder ? path : parentOf(path);
+    !isWithin(home, folder) && (!inProject || isWithin(folder, root));
+    folder = parentOf(folder)
+  )
+    folders.push(folder);
+  const nearest =
+    ground.repository && isWithin(path, ground.repository) && boundary && !isWithin(home, ground.repository)
+      ? ground.repository
+      : folders[0];
   const named = rule !== undefined && !isCatchAll(rule);
-  const exactOnly = named || cause === "runs-later" || !nearest || (inProject ? nearest === root : tooWide(nearest) && nearest !== "/tmp");
+  const exactOnly =
+    named ||
+    cause === "runs-later" ||
+    !nearest ||
+    (inProject ? nearest === root : tooWide(nearest) && nearest !== "/tmp");
   const match = exactOnly ? spell(path) : within(nearest);
   const ladder = [spell(path), ...folders.map(within)];
 
   const own = !writes ? ["read"] : fact.via === "tool" && named ? [tool] : ["edit", "write"];
-  const tools = boundary && (writes || rule) ? ["external_directory"] : rule?.tool === "path" ? ["path"] : !writes && rule && rule.tool === tool ? [tool] : own;
+  const tools =
+    boundary && (writes || rule)
+      ? ["external_directory"]
+      : rule?.tool === "path"
+        ? ["path"]
+        : !writes && rule && rule.tool === tool
+          ? [tool]
+          : own;
   return tools.map((name) => ({ rule: { tool: name, match, decision: "allow" }, ladder }));
 }
 
@@ -90,28 +137,59 @@ function rulesFor(finding: Finding, tool: string, policy: Policy, ground: Ground
   let rules: OfferedRule[] | undefined;
   if (fact.kind === "run") rules = commandRules(fact, raisedBy !== undefined, policy);
   else if (fact.kind === "path") rules = pathRules(finding, fact, tool, policy, ground);
-  else if (fact.kind === "skill") rules = [{ rule: { tool: "skill", match: escapeStars(fact.name), decision: "allow" } }];
+  else if (fact.kind === "skill")
+    rules = [{ rule: { tool: "skill", match: escapeStars(fact.name), decision: "allow" } }];
   else if (fact.kind === "tool") {
-    const exact = raisedBy || fact.nature === "opaque" || /(^|_)(delete|remove|drop|destroy|exec|execute|eval|run|push|merge|publish|deploy|shell)(_|$)/i.test(fact.name);
-    rules = [{ rule: { tool: escapeStars(fact.name), ...(exact && { match: escapeStars(fact.text) }), decision: "allow" }, ladder: [escapeStars(fact.text), "*"] }];
+    const exact =
+      raisedBy ||
+      fact.nature === "opaque" ||
+      /(^|_)(delete|remove|drop|destroy|exec|execute|eval|run|push|merge|publish|deploy|shell)(_|$)/i.test(fact.name);
+    rules = [
+      {
+        rule: { tool: escapeStars(fact.name), ...(exact && { match: escapeStars(fact.text) }), decision: "allow" },
+        ladder: [escapeStars(fact.text), "*"],
+      },
+    ];
   }
-  const above = raisedBy && { tool: raisedBy.tool, match: raisedBy.match, pattern: raisedBy.pattern, decision: raisedBy.decision };
+  const above = raisedBy && {
+    tool: raisedBy.tool,
+    match: raisedBy.match,
+    pattern: raisedBy.pattern,
+    decision: raisedBy.decision,
+  };
   return rules?.map((offered) => ({ ...offered, above, agent: rule?.agent }));
 }
 
 /** One offer for all parts of a call. It is empty unless its rules would really let the call run unasked. */
-export function offerRules(facts: Facts, findings: Finding[], policy: Policy, session: Session, ground: Ground): OfferedRule[] {
+export function offerRules(
+  facts: Facts,
+  findings: Finding[],
+  policy: Policy,
+  session: Session,
+  ground: Ground,
+  scope: Scope = "project",
+): OfferedRule[] {
   const offered = new Map<string, OfferedRule>();
   if (holdsSecret(facts.command ?? "")) return [];
   // Once one layer of a path is satisfied, the next may ask.
   for (let asking = findings, round = 0; round < 4; round++) {
     for (const finding of asking.filter(({ decision }) => decision !== "allow")) {
       const rules = rulesFor(finding, facts.tool, policy, ground);
-      if (!rules || rules.some(({ rule }) => subjectOf(rule).length > LIMITS.ruleLength / 4 || holdsSecret(rule.match ?? ""))) return [];
-      for (const each of rules) offered.set(`${each.agent} ${ruleKey(each.rule)}`, offered.get(`${each.agent} ${ruleKey(each.rule)}`) ?? each);
+      if (
+        !rules ||
+        rules.some(
+          ({ rule }) =>
+            subjectOf(rule).length > LIMITS.ruleLength / 4 ||
+            holdsSecret(rule.match ?? "") ||
+            rule.match?.includes(escapeStars(MASK)),
+        )
+      )
+        return [];
+      for (const each of rules)
+        offered.set(`${each.agent} ${ruleKey(each.rule)}`, offered.get(`${each.agent} ${ruleKey(each.rule)}`) ?? each);
       if (offered.size > MOST_RULES) return [];
     }
-    const verdict = decide(facts, withOffered(policy, [...offered.values()]), { ...session, grants: undefined });
+    const verdict = decide(facts, withOffered(policy, [...offered.values()], scope), { ...session, grants: undefined });
     if (verdict.decision === "allow") return [...offered.values()];
     asking = verdict.findings;
   }
@@ -124,7 +202,9 @@ export function wordOffered(offered: readonly OfferedRule[]): string[] {
     if (group) return group;
     if (rule.tool === "bash") return subjectOf(rule);
     if (isCatchAll(rule)) return rule.tool;
-    const both = /^(edit|write)$/.test(rule.tool) && offered.filter((other) => other.rule.match === rule.match && /^(edit|write)$/.test(other.rule.tool)).length > 1;
+    const both =
+      /^(edit|write)$/.test(rule.tool) &&
+      offered.filter((other) => other.rule.match === rule.match && /^(edit|write)$/.test(other.rule.tool)).length > 1;
     return `${both ? "change" : rule.tool === "external_directory" ? "outside path" : rule.tool} ${subjectOf(rule)}`;
   });
   return [...new Set(words)];

@@ -12,21 +12,36 @@ export function offeredIndex(rules: readonly Rule[], { rule, above }: OfferedRul
   return rules.slice(0, index + 1).some((other) => sameRule(other, rule)) ? undefined : index;
 }
 
-function changeList(permissions: Permissions, agent: string | undefined, change: (rules: Rule[]) => Rule[]): Permissions {
+function changeList(
+  permissions: Permissions,
+  agent: string | undefined,
+  change: (rules: Rule[]) => Rule[],
+): Permissions {
   if (agent === undefined) return { ...permissions, rules: change(permissions.rules) };
   const rules = Object.hasOwn(permissions.agents, agent) ? (permissions.agents[agent]?.rules ?? []) : [];
   return { ...permissions, agents: { ...permissions.agents, [agent]: { rules: change(rules) } } };
 }
 
 /** The policy as it would be after an edit of one scope. */
-export function withPermissions(policy: Policy, scope: Scope, change: (permissions: Permissions) => Permissions): Policy {
-  const apply = <T extends { permissions: Permissions }>(settings: T): T => ({ ...settings, permissions: change(settings.permissions) });
+export function withPermissions(
+  policy: Policy,
+  scope: Scope,
+  change: (permissions: Permissions) => Permissions,
+): Policy {
+  const apply = <T extends { permissions: Permissions }>(settings: T): T => ({
+    ...settings,
+    permissions: change(settings.permissions),
+  });
   if (scope === "global") return { ...policy, global: apply(policy.global) };
   return { ...policy, project: apply(policy.project), accepted: policy.accepted && apply(policy.accepted) };
 }
 
-export const withRules = (policy: Policy, scope: Scope, agent: string | undefined, change: (rules: Rule[]) => Rule[]): Policy =>
-  withPermissions(policy, scope, (permissions) => changeList(permissions, agent, change));
+export const withRules = (
+  policy: Policy,
+  scope: Scope,
+  agent: string | undefined,
+  change: (rules: Rule[]) => Rule[],
+): Policy => withPermissions(policy, scope, (permissions) => changeList(permissions, agent, change));
 
 export function withOffered(policy: Policy, offered: readonly OfferedRule[], scope: Scope = "project"): Policy {
   return offered.reduce(

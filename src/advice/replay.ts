@@ -19,9 +19,19 @@ export interface Replay {
   now: number;
 }
 
+/** A preview is worked out on each key, against the same policy. */
+const verdicts = new WeakMap<Policy, WeakMap<PastCall, Decision>>();
+
+function decisionUnder(policy: Policy, past: PastCall, now: number): Decision {
+  const known = verdicts.get(policy) ?? new WeakMap<PastCall, Decision>();
+  const decision = known.get(past) ?? rejudge(past, policy, past.mode, now).decision;
+  verdicts.set(policy, known.set(past, decision));
+  return decision;
+}
+
 /** Undefined if the verdict would stay. */
 export function shiftOf(past: PastCall, { after, before, mode, now }: Replay): Shift | undefined {
-  const from = before ? rejudge(past, before, past.mode, now).decision : past.was;
+  const from = before ? decisionUnder(before, past, now) : past.was;
   const verdict = rejudge(past, after, mode ?? past.mode, now);
   if (from === undefined || from === verdict.decision) return undefined;
   return { past, from, verdict, loosened: strictness(verdict) < strictness({ decision: from }) };
@@ -29,8 +39,11 @@ export function shiftOf(past: PastCall, { after, before, mode, now }: Replay): S
 
 /** Loosened ones first, and among them those that the operator refused. */
 export const byWeight = (a: Shift, b: Shift): number =>
-  Number(b.loosened) - Number(a.loosened) || Number(b.past.refused) - Number(a.past.refused) || b.past.times - a.past.times;
+  Number(b.loosened) - Number(a.loosened) ||
+  Number(b.past.refused) - Number(a.past.refused) ||
+  b.past.times - a.past.times;
 
-export const replay = (history: readonly PastCall[], options: Replay): Shift[] => history.flatMap((past) => shiftOf(past, options) ?? []).sort(byWeight);
+export const replay = (history: readonly PastCall[], options: Replay): Shift[] =>
+  history.flatMap((past) => shiftOf(past, options) ?? []).sort(byWeight);
 
 export const timesOf = (shifts: readonly Shift[]): number => shifts.reduce((sum, { past }) => sum + past.times, 0);

@@ -7,7 +7,11 @@ import { ruleKey } from "../policy/rule.ts";
 export function rulesInOrder({ project, global }: Policy): Origin[] {
   const scopes = [["project", project.permissions] as const, ["global", global.permissions] as const];
   return [
-    ...scopes.flatMap(([scope, { agents }]) => Object.entries(agents).flatMap(([agent, { rules }]) => rules.map((rule, index) => ({ ...rule, scope, agent, number: index + 1 })))),
+    ...scopes.flatMap(([scope, { agents }]) =>
+      Object.entries(agents).flatMap(([agent, { rules }]) =>
+        rules.map((rule, index) => ({ ...rule, scope, agent, number: index + 1 })),
+      ),
+    ),
     ...scopes.flatMap(([scope, { rules }]) => rules.map((rule, index) => ({ ...rule, scope, number: index + 1 }))),
   ];
 }

@@ -59,20 +59,34 @@ export class Suggester {
   private coversRefusal(rules: OfferedRule[]): boolean {
     const proposed = withOffered(this.policy, rules);
     const keys = new Set(rules.map(({ rule }) => ruleKey(rule)));
-    return this.refused.some((past) => rejudge(past, proposed, "manual", this.now).findings.some(({ rule }) => rule && keys.has(ruleKey(rule))));
+    return this.refused.some((past) =>
+      rejudge(past, proposed, "manual", this.now).findings.some(({ rule }) => rule && keys.has(ruleKey(rule))),
+    );
   }
 
   ranked(): Suggestion[] {
     const offers = new Map<string, Suggestion & { keys: string[] }>();
-    for (const { example, findings, times } of [...this.asks.values()].sort((a, b) => b.times - a.times).slice(0, 10 * MOST_CANDIDATES)) {
-      const rules = offerRules(example.facts, findings, policyIn(this.policy, example.cwd), sessionOf(example, this.mode, this.now), this.ground);
+    for (const { example, findings, times } of [...this.asks.values()]
+      .sort((a, b) => b.times - a.times)
+      .slice(0, 10 * MOST_CANDIDATES)) {
+      const rules = offerRules(
+        example.facts,
+        findings,
+        policyIn(this.policy, example.cwd),
+        sessionOf(example, this.mode, this.now),
+        this.ground,
+      );
       const keys = rules.map(({ rule }) => ruleKey(rule)).sort();
       const known = offers.get(keys.join("\n"));
       if (known) known.saves += times;
-      else if (rules.length > 0 && !rules.some(({ rule }) => rule.match?.includes("\\*\\*\\*"))) offers.set(keys.join("\n"), { rules, keys, saves: times, example });
+      else if (rules.length > 0) offers.set(keys.join("\n"), { rules, keys, saves: times, example });
     }
-    const isWorthIt = ({ rules, saves }: Suggestion) => saves > 1 || rules.every(({ rule }) => rule.match === undefined || hasStar(rule.match));
-    let open = [...offers.values()].sort((a, b) => b.saves - a.saves).slice(0, MOST_CANDIDATES).filter(isWorthIt);
+    const isWorthIt = ({ rules, saves }: Suggestion) =>
+      saves > 1 || rules.every(({ rule }) => rule.match === undefined || hasStar(rule.match));
+    let open = [...offers.values()]
+      .sort((a, b) => b.saves - a.saves)
+      .slice(0, MOST_CANDIDATES)
+      .filter(isWorthIt);
     open = open.filter(({ rules }) => !this.coversRefusal(rules));
 
     const taken = new Set<string>();

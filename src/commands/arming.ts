@@ -1,14 +1,15 @@
 export const ARMING_MS = 400;
-/** A held key starts to repeat within this time, and then repeats faster than the next. */
+/** The next letter of a typed word, or the next repeat of a held key, comes sooner than this. */
+const NEXT_KEY_MS = 150;
+/** A held key starts to repeat within this time. */
 const REPEAT_DELAY_MS = 1100;
-const REPEAT_GAP_MS = 130;
 
 /** Keeps typing, a held key and a paste from answering an ask. The pane and Pi's dialog each have one. */
 export class Arming {
   armed = false;
   private shown: string | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private deferred: NodeJS.Timeout | undefined;
+  private pending: { answer: () => void; timer: NodeJS.Timeout; mayRepeat: boolean } | undefined;
   private last = { key: "", time: 0 };
   private readonly onChange: () => void;
 
@@ -16,27 +17,37 @@ export class Arming {
     this.onChange = onChange;
   }
 
-  /** Tells which ask is on screen, if any. Another ask starts the wait anew. */
+  /** Tells which ask is on screen, if any. Another ask starts the wait anew, and gets no key that was meant for this one. */
   show(id: string | undefined): void {
     if (id === this.shown) return;
     this.shown = id;
     this.restart();
   }
 
-  /** Every key and paste comes here. `answer` runs only if the key was pressed on purpose, for the ask on screen. */
-  press(key: string, answer?: () => void): void {
-    const { armed, last } = this;
+  /**
+   * Every key and paste comes here. `answer` runs a moment later, unless the key turns out to be the first letter of a
+   * word or a repeat of a held key. One that only opens a prompt may run `atOnce`.
+   */
+  press(key: string, answer?: () => void, atOnce = false): void {
+    const { armed, last, pending } = this;
     this.last = { key, time: Date.now() };
     this.restart();
+    const continuesWord = key !== last.key && /^[\p{L}\p{P} ]$/u.test(key);
+    if (pending && !continuesWord && !(pending.mayRepeat && key === last.key)) pending.answer();
     if (!armed || !answer) return;
-    // The first repeat of a held key comes late enough to pass for a new press. Only the second gives it away.
-    if (key === last.key && this.last.time - last.time < REPEAT_DELAY_MS) this.deferred = setTimeout(answer, REPEAT_GAP_MS);
-    else answer();
+    const mayRepeat = key === last.key && this.last.time - last.time < REPEAT_DELAY_MS;
+    const fire = () => {
+      this.pending = undefined;
+      answer();
+    };
+    if (atOnce && !mayRepeat) answer();
+    else this.pending = { answer, mayRepeat, timer: setTimeout(fire, NEXT_KEY_MS) };
   }
 
   private restart(): void {
     clearTimeout(this.timer);
-    clearTimeout(this.deferred);
+    clearTimeout(this.pending?.timer);
+    this.pending = undefined;
     if (this.shown !== undefined) this.timer = setTimeout(() => this.set(true), ARMING_MS);
     this.set(false);
   }

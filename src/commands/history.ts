@@ -1,13 +1,14 @@
 // Past calls of this project, from the log and from Pi's own session files.
 import { type PastCall, policyIn, sessionOf, toPastCall } from "../advice/history.ts";
-import { countUsage, type Usage } from "../advice/rules.ts";
-import { locateProject, realPath } from "../config/locate.ts";
+import { locateProject, realPath, type Site } from "../config/locate.ts";
 import type { PolicyReader } from "../config/reader.ts";
 import { describe } from "../facts/describe.ts";
 import { EVERYTHING, type Filter } from "../log/filter.ts";
+import type { Offsets } from "../log/follow.ts";
 import { sessionCalls } from "../log/pi-sessions.ts";
 import { searchLog } from "../log/search.ts";
 import { logFolder } from "../log/segments.ts";
+import type { Entry } from "../model/entry.ts";
 import { isWithin } from "../text/paths.ts";
 import { surroundingsOf } from "./judge.ts";
 
@@ -18,7 +19,11 @@ export function projectTest({ site, project }: PolicyReader): (cwd: string) => b
     if (!known.has(cwd)) {
       const real = cwd[0] === "/" ? realPath(cwd) : undefined;
       const theirs = real === undefined ? undefined : locateProject({ ...site, cwd: real });
-      known.set(cwd, theirs?.folder === project.folder || (real !== undefined && isWithin(real, project.root) && theirs?.copy.file === undefined));
+      known.set(
+        cwd,
+        theirs?.folder === project.folder ||
+          (real !== undefined && isWithin(real, project.root) && theirs?.copy.file === undefined),
+      );
     }
     return known.get(cwd) === true;
   };
@@ -33,7 +38,10 @@ export interface HistoryOptions {
 }
 
 /** Newest first, in batches small enough to pause between. */
-export function* pastCalls(reader: PolicyReader, { filter = EVERYTHING, sessions, allRefusals }: HistoryOptions = {}): Generator<PastCall[]> {
+export function* pastCalls(
+  reader: PolicyReader,
+  { filter = EVERYTHING, sessions, allRefusals }: HistoryOptions = {},
+): Generator<PastCall[]> {
   const policy = reader.read();
   const isOurs = projectTest(reader);
   const logged = new Set<string | null>();
@@ -51,7 +59,14 @@ export function* pastCalls(reader: PolicyReader, { filter = EVERYTHING, sessions
       const past = { call: { tool, input }, cwd, agent: undefined, mode: undefined, was: undefined, refused, times: 1 };
       const key = `${cwd} ${tool} ${input.command ?? input.path ?? JSON.stringify(input)}`;
       try {
-        const around = () => surroundingsOf(tool, policyIn(policy, cwd), reader.project.folder, sessionOf(past, undefined, Date.now()), {});
+        const around = () =>
+          surroundingsOf(
+            tool,
+            policyIn(policy, cwd),
+            reader.project.folder,
+            sessionOf(past, undefined, Date.now()),
+            {},
+          );
         const facts = described.get(key) ?? describe(past.call, around());
         described.set(key, facts);
         return { ...past, facts };
@@ -65,17 +80,12 @@ export function* pastCalls(reader: PolicyReader, { filter = EVERYTHING, sessions
 
 const USAGE_DEPTH = 100_000;
 
-/** Counts the hits of each rule in the newest entries, and notes the tools seen. It yields so that the caller can pause. */
-export function* gatherUsage(reader: PolicyReader, usage: Usage, tools: Set<string>): Generator<void> {
-  const isOurs = projectTest(reader);
+/** The entries that hit counts are taken from, newest first. */
+export function* newestEntries(site: Site, upTo?: Offsets): Generator<Entry[]> {
   let seen = 0;
-  for (const entries of searchLog(logFolder(reader.site), { filter: EVERYTHING, newestFirst: true })) {
-    for (const entry of entries) {
-      countUsage(usage, entry, isOurs(entry.cwd));
-      tools.add(entry.tool);
-    }
+  for (const entries of searchLog(logFolder(site), { filter: EVERYTHING, newestFirst: true, upTo })) {
+    yield entries;
     seen += entries.length;
     if (seen >= USAGE_DEPTH) return;
-    yield;
   }
 }

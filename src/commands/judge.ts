@@ -33,7 +33,13 @@ export interface Judged {
   verdict: Verdict;
 }
 
-export function surroundingsOf(tool: string, policy: Policy, projectFolder: string, session: Session, pi: PiKnowledge): Surroundings {
+export function surroundingsOf(
+  tool: string,
+  policy: Policy,
+  projectFolder: string,
+  session: Session,
+  pi: PiKnowledge,
+): Surroundings {
   const { cwd, home, agentDir, global, project, accepted = project } = policy;
   return {
     disk: realDisk,
@@ -54,12 +60,19 @@ export function surroundingsOf(tool: string, policy: Policy, projectFolder: stri
 }
 
 /** By default the policy is read fresh. */
-export function judge(call: Call, reader: PolicyReader, session: Session, pi: PiKnowledge = {}, policy = reader.read()): Judged {
+export function judge(
+  call: Call,
+  reader: PolicyReader,
+  session: Session,
+  pi: PiKnowledge = {},
+  policy = reader.read(),
+): Judged {
   const facts = describe(call, surroundingsOf(call.tool, policy, reader.project.folder, session, pi));
   return { policy, facts, verdict: decide(facts, policy, session) };
 }
 
 export const groundAt = (cwd: string): Ground => ({
-  isFolder: (path) => realDisk.kindOf(path) !== undefined && statSync(path, { throwIfNoEntry: false })?.isDirectory() === true,
+  isFolder: (path) =>
+    realDisk.kindOf(path) !== undefined && statSync(path, { throwIfNoEntry: false })?.isDirectory() === true,
   repository: new View(realDisk, cwd).gitRoot(cwd),
 });

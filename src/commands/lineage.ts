@@ -11,7 +11,10 @@ export const startedByAgent = (agentDir: string, environment = process.env): boo
 
 /** The gate denies such commands where it sees them. This catches those inside a script that it allowed. */
 export function refuseAgent(agentDir: string, environment = process.env): void {
-  if (startedByAgent(agentDir, environment)) throw new Refusal("A command that Pi runs cannot change the policy or answer an ask. Use a terminal of your own, or /permissions.");
+  if (startedByAgent(agentDir, environment))
+    throw new Refusal(
+      "A command that Pi runs cannot change the policy or answer an ask. Use a terminal of your own, or /permissions.",
+    );
 }
 
 export class Lineage {
@@ -29,8 +32,13 @@ export class Lineage {
   /** `socket` is this Pi's own, if it has a dialog. */
   pass(agentDir: string, socket: string | undefined, ownMode: Mode | undefined): void {
     const { inheritedMode } = this;
-    const mode = ownMode && inheritedMode && isLooser(ownMode, inheritedMode) ? inheritedMode : (ownMode ?? inheritedMode);
-    this.set({ GATEHOUSE_AGENT_DIR: agentDir, GATEHOUSE_PARENT: socket ?? this.parent, GATEHOUSE_MODE: mode ? `${process.pid} ${mode}` : this.environment.GATEHOUSE_MODE });
+    const mode =
+      ownMode && inheritedMode && isLooser(ownMode, inheritedMode) ? inheritedMode : (ownMode ?? inheritedMode);
+    this.set({
+      GATEHOUSE_AGENT_DIR: agentDir,
+      GATEHOUSE_PARENT: socket ?? this.parent,
+      GATEHOUSE_MODE: mode ? `${process.pid} ${mode}` : this.environment.GATEHOUSE_MODE,
+    });
   }
 
   restore(): void {

@@ -18,7 +18,11 @@ export const MODE_SUMMARIES: Record<Mode | "inherit", string> = {
 
 /** Undefined for `inherit`. Claude Code's names for two of the modes are taken too. */
 export function modeNamed(word: string): Mode | undefined {
-  const mode = choose({ default: "manual", bypasspermissions: "bypass" }[word.toLowerCase()] ?? word, MODE_WORDS, "a mode");
+  const mode = choose(
+    { default: "manual", bypasspermissions: "bypass" }[word.toLowerCase()] ?? word,
+    MODE_WORDS,
+    "a mode",
+  );
   return mode === "inherit" ? undefined : mode;
 }
 
@@ -26,15 +30,35 @@ export function wordMode({ mode, from, until }: ModeInForce, now: number): strin
   return `${mode} (${from}${until ? `, ${wordDuration(Date.parse(until) - now + 999)} left` : ""})`;
 }
 
-export async function setMode(operator: Operator, scope: Scope, mode: Mode | undefined, forMs?: number): Promise<Outcome> {
+export async function setMode(
+  operator: Operator,
+  scope: Scope,
+  mode: Mode | undefined,
+  forMs?: number,
+): Promise<Outcome> {
   if (forMs !== undefined && !mode) throw new Refusal("inherit cannot be timed.");
-  const label = mode ? `Set the ${scope} mode to ${mode}${forMs ? ` for ${wordDuration(forMs)}` : ""}` : `Cleared the ${scope} mode`;
-  const outcome = await perform(operator, "mode_changed", mode ? `The ${scope} mode is ${mode} already.` : `No ${scope} mode is set.`, (edit) => {
-    edit.state(scope, mode && forMs ? { timed: { mode, until: new Date(Date.now() + forMs).toISOString() } } : { mode, timed: undefined });
-    return label;
-  });
+  const label = mode
+    ? `Set the ${scope} mode to ${mode}${forMs ? ` for ${wordDuration(forMs)}` : ""}`
+    : `Cleared the ${scope} mode`;
+  const outcome = await perform(
+    operator,
+    "mode_changed",
+    mode ? `The ${scope} mode is ${mode} already.` : `No ${scope} mode is set.`,
+    (edit) => {
+      edit.state(
+        scope,
+        mode && forMs
+          ? { timed: { mode, until: new Date(Date.now() + forMs).toISOString() } }
+          : { mode, timed: undefined },
+      );
+      return label;
+    },
+  );
   const inForce = modeInForce(new PolicyReader(operator.site).read(), { now: Date.now() });
   if (inForce.mode === mode) return outcome;
   const here = wordMode(inForce, Date.now());
-  return { ...outcome, message: `${outcome.message} ${mode ? `The project overrides it here, with ${here}; \`gatehouse mode inherit\` clears that.` : `Here it is now ${here}.`}` };
+  return {
+    ...outcome,
+    message: `${outcome.message} ${mode ? `The project overrides it here, with ${here}; \`gatehouse mode inherit\` clears that.` : `Here it is now ${here}.`}`,
+  };
 }

@@ -12,14 +12,31 @@ import { groundAt, type Judged } from "./judge.ts";
 export function missingChecks(policy: Policy, now: number): Rule[] {
   const found = new Map<string, string | undefined>();
   const read = (name: string) => {
-    if (!found.has(name)) found.set(name, /lock/.test(name) ? realDisk.kindOf(`${policy.project.root}/${name}`) : realDisk.bytes(`${policy.project.root}/${name}`));
+    if (!found.has(name))
+      found.set(
+        name,
+        /lock/.test(name)
+          ? realDisk.kindOf(`${policy.project.root}/${name}`)
+          : realDisk.bytes(`${policy.project.root}/${name}`),
+      );
     return found.get(name)?.replace(/^\xEF\xBB\xBF/, "");
   };
   return checkRules(read).filter(({ match = "" }) => {
     const words = match.replace(/ \*$/, "").split(" ");
-    const { findings } = decide({ tool: "bash", facts: [{ kind: "run", words, use: "acts" }] }, policy, { now, mode: "manual" });
-    const asksGlobally = policy.global.permissions.rules.some((rule) => rule.decision === "ask" && rule.match?.startsWith(`${words.join(" ")} `));
-    return !asksGlobally && findings.every(({ decision, firm, rule }) => decision === "ask" && !firm && (!rule || (rule.match ?? rule.pattern ?? "*") === "*"));
+    const { findings } = decide({ tool: "bash", facts: [{ kind: "run", words, use: "acts" }] }, policy, {
+      now,
+      mode: "manual",
+    });
+    const asksGlobally = policy.global.permissions.rules.some(
+      (rule) => rule.decision === "ask" && rule.match?.startsWith(`${words.join(" ")} `),
+    );
+    return (
+      !asksGlobally &&
+      findings.every(
+        ({ decision, firm, rule }) =>
+          decision === "ask" && !firm && (!rule || (rule.match ?? rule.pattern ?? "*") === "*"),
+      )
+    );
   });
 }
 
@@ -29,6 +46,15 @@ export function offerFor({ policy, facts, verdict }: Judged, session: Session): 
   if (asking.every(({ awaitsTrust }) => awaitsTrust)) offer.trust = loosenings(policy, session.now);
   if (offer.rules.length === 0 || !asking.some(({ fact }) => fact.kind === "run")) return offer;
   const checks = missingChecks(policy, session.now);
-  const covered = checks.length > 1 && decide(facts, withOffered(policy, checks.map((rule) => ({ rule }))), session).decision === "allow";
+  const covered =
+    checks.length > 1 &&
+    decide(
+      facts,
+      withOffered(
+        policy,
+        checks.map((rule) => ({ rule })),
+      ),
+      session,
+    ).decision === "allow";
   return covered ? { ...offer, checks } : offer;
 }

@@ -24,7 +24,18 @@ export function logChange({ site, by, session }: Operator, resolution: Change, c
   const log = new LogWriter(logFolder(site));
   try {
     const who = { session: session ?? null, cwd: site.cwd, agent: null, toolCallId: null, by };
-    log.append(toEntry({ ...who, tool: "gatehouse", input: { change }, mode: null, result: "change", resolution, waitMs: 0, facts: [] }));
+    log.append(
+      toEntry({
+        ...who,
+        tool: "gatehouse",
+        input: { change },
+        mode: null,
+        result: "change",
+        resolution,
+        waitMs: 0,
+        facts: [],
+      }),
+    );
     return "";
   } catch (error) {
     return ` The log cannot be written: ${wordFileError(error)}.`;
@@ -34,7 +45,12 @@ export function logChange({ site, by, session }: Operator, resolution: Change, c
 }
 
 /** Makes an edit and logs it. `change` returns the words for what it did. */
-export async function perform(operator: Operator, resolution: Change, unchanged: string, change: (edit: Edit) => string): Promise<Outcome> {
+export async function perform(
+  operator: Operator,
+  resolution: Change,
+  unchanged: string,
+  change: (edit: Edit) => string,
+): Promise<Outcome> {
   const label = await commitEdit(operator.site, change);
   if (label === undefined) return { changed: false, message: unchanged };
   return { changed: true, message: `${label}.${logChange(operator, resolution, label)}` };

@@ -1,7 +1,7 @@
 // The edits of rules. Each finds its rule by what it says, so it also applies to the accepted copy.
 import { wordOffered } from "../advice/offer.ts";
 import { offeredIndex } from "../advice/placement.ts";
-import { undoEdit } from "../config/commit.ts";
+import { commitEdit, undoEdit } from "../config/commit.ts";
 import type { Draft } from "../config/draft.ts";
 import type { Edit } from "../config/edit.ts";
 import { locateProject } from "../config/locate.ts";
@@ -22,13 +22,15 @@ export type Placed = Origin & List;
 
 const wordList = ({ scope, agent }: List): string => `${scope} rule${agent === undefined ? "" : ` for ${agent}`}`;
 
-const editRules = (operator: Operator, unchanged: string, change: (edit: Edit) => string): Promise<Outcome> => perform(operator, "rules_changed", unchanged, change);
+const editRules = (operator: Operator, unchanged: string, change: (edit: Edit) => string): Promise<Outcome> =>
+  perform(operator, "rules_changed", unchanged, change);
 
 function putFirst(draft: Draft, agent: string | undefined, rule: Rule): void {
   const index = draft.indexOf(agent, rule);
   if (index < 0) draft.insert(agent, 0, [rule]);
   else {
-    if (rule.reason !== undefined && rule.reason !== draft.rules(agent)[index]?.reason) draft.replace(agent, index, rule);
+    if (rule.reason !== undefined && rule.reason !== draft.rules(agent)[index]?.reason)
+      draft.replace(agent, index, rule);
     draft.move(agent, index, 0);
   }
 }
@@ -91,16 +93,34 @@ export const moveRule = (operator: Operator, rule: Placed, step: -1 | 1): Promis
   });
 
 /** Adds `glob`, removes `old`, or both. */
-export const changeProtected = (operator: Operator, scope: Scope, glob: string | undefined, old?: { scope: Scope; glob: string }): Promise<Outcome> =>
+export const changeProtected = (
+  operator: Operator,
+  scope: Scope,
+  glob: string | undefined,
+  old?: { scope: Scope; glob: string },
+): Promise<Outcome> =>
   editRules(operator, "The protected paths are unchanged.", (edit) => {
     if (glob !== undefined) edit.permissions(scope, (draft) => draft.protect(glob));
-    if (old && (old.glob !== glob || old.scope !== scope)) edit.permissions(old.scope, (draft) => draft.unprotect(old.glob));
-    return glob === undefined ? `Removed ${old?.scope} protected path: ${old?.glob}` : `Added ${scope} protected path: ${glob}`;
+    if (old && (old.glob !== glob || old.scope !== scope))
+      edit.permissions(old.scope, (draft) => draft.unprotect(old.glob));
+    return glob === undefined
+      ? `Removed ${old?.scope} protected path: ${old?.glob}`
+      : `Added ${scope} protected path: ${glob}`;
   });
 
 /** `elsewhere` names other working folders whose projects' edits may be taken back too. */
 export async function undo(operator: Operator, elsewhere: string[] = []): Promise<Outcome> {
   const { site } = operator;
-  const label = `Undid: ${await undoEdit(site, [site.cwd, ...elsewhere].map((cwd) => locateProject({ ...site, cwd }).folder))}`;
+  const label = `Undid: ${await undoEdit(
+    site,
+    [site.cwd, ...elsewhere].map((cwd) => locateProject({ ...site, cwd }).folder),
+  )}`;
   return { changed: true, message: `${label}.${logChange(operator, "rules_changed", label)}` };
 }
+
+/** An empty permissions.json, for an editor to open. */
+export const createFile = (operator: Operator, scope: Scope): Promise<unknown> =>
+  commitEdit(operator.site, (edit) => {
+    edit.create(scope);
+    return `Created the ${scope} permissions.json`;
+  });

@@ -29,13 +29,26 @@ export function echoNotes(policy: Policy, now: number): string[] {
   const rules = rulesInOrder(policy);
   const denies = rules.filter(({ decision }) => decision === "deny");
   const older = (rule: Origin) => rule.match === undefined;
-  const lifts = rules.some((rule) => rule.scope === "project" && rule.decision === "allow" && older(rule) && denies.some((deny) => deny.scope === "global" && older(deny) && !isCatchAll(deny) && coversTool(deny.tool, rule.tool)));
-  const skipped = denies.some((deny) => older(deny) && (mode === "bypass" || (mode === "acceptEdits" && ["write", "edit"].some((tool) => coversTool(deny.tool, tool)))));
+  const lifts = rules.some(
+    (rule) =>
+      rule.scope === "project" &&
+      rule.decision === "allow" &&
+      older(rule) &&
+      denies.some(
+        (deny) => deny.scope === "global" && older(deny) && !isCatchAll(deny) && coversTool(deny.tool, rule.tool),
+      ),
+  );
+  const skipped = denies.some(
+    (deny) =>
+      older(deny) &&
+      (mode === "bypass" || (mode === "acceptEdits" && ["write", "edit"].some((tool) => coversTool(deny.tool, tool)))),
+  );
   return [
     mode === "dontAsk" && "dontAsk denies whatever would ask. In pi-echo-permissions it allowed; for that, use bypass.",
     skipped && `Deny rules hold in ${mode}. pi-echo-permissions skipped them.`,
     lifts && "A project rule does not lift a global deny, as it could in pi-echo-permissions.",
-    policy.problems.some(({ cause }) => cause.includes("lookaround")) && "pi-echo-permissions ran lookahead. Here, write the exception as a rule of its own, above the other.",
+    policy.problems.some(({ cause }) => cause.includes("lookaround")) &&
+      "pi-echo-permissions ran lookahead. Here, write the exception as a rule of its own, above the other.",
   ].filter((note) => note !== false);
 }
 
@@ -46,7 +59,10 @@ export function statusOf(reader: PolicyReader, session: Session, agents: PiStatu
     ...modeInForce(policy, session),
     folders: { project: reader.project.folder, global: globalFolder(policy) },
     rules: rulesInOrder(policy).map((rule) => (rule.match === undefined ? rule : { ...rule, pattern: undefined })),
-    protectedPaths: { project: policy.project.permissions.protectedPaths, global: policy.global.permissions.protectedPaths },
+    protectedPaths: {
+      project: policy.project.permissions.protectedPaths,
+      global: policy.global.permissions.protectedPaths,
+    },
     trust: { accepted: loosens.length === 0, loosens },
     problems: policy.problems,
     notes: echoNotes(policy, session.now),
@@ -54,26 +70,41 @@ export function statusOf(reader: PolicyReader, session: Session, agents: PiStatu
   };
 }
 
-export const wordPi = ({ name, agent, cwd }: Pick<PiStatus, "name" | "agent" | "cwd">): string => [baseName(cwd) || "/", agent ?? name].filter(Boolean).join(" · ");
+export const wordPi = ({ name, agent, cwd }: Pick<PiStatus, "name" | "agent" | "cwd">): string =>
+  [baseName(cwd) || "/", agent ?? name].filter(Boolean).join(" · ");
 
 export function wordStatus(status: Status, home: string, now: number): string[] {
   const lines = [`Mode: ${wordMode(status, now)}`];
   for (const scope of ["project", "global"] as const) {
     const rules = status.rules.filter((rule) => rule.scope === scope);
-    lines.push(`${scope === "project" ? "Project" : "Global"}: ${fromHome(status.folders[scope], home)}, ${count(rules.length, "rule")}`);
+    lines.push(
+      `${scope === "project" ? "Project" : "Global"}: ${fromHome(status.folders[scope], home)}, ${count(rules.length, "rule")}`,
+    );
     for (const rule of rules) {
-      const shown = rule.decision === "ask" ? `ask   ${rule.tool} ${subjectOf(rule)}` : wordRule(rule).replace(/^deny/, "deny ");
-      lines.push(`  ${String(rule.number).padStart(2)}  ${shown}${rule.agent === undefined ? "" : `  (agent ${rule.agent})`}${rule.reason ? `  (${rule.reason})` : ""}`);
+      const shown =
+        rule.decision === "ask" ? `ask   ${rule.tool} ${subjectOf(rule)}` : wordRule(rule).replace(/^deny/, "deny ");
+      lines.push(
+        `  ${String(rule.number).padStart(2)}  ${shown}${rule.agent === undefined ? "" : `  (agent ${rule.agent})`}${rule.reason ? `  (${rule.reason})` : ""}`,
+      );
     }
     if (status.protectedPaths[scope].length > 0) lines.push(`  protected: ${status.protectedPaths[scope].join(", ")}`);
   }
   if (status.trust.accepted) lines.push("Trust: nothing waits to be accepted");
-  else lines.push("Trust: the project's files are not accepted yet. `gatehouse trust` accepts that they:", ...status.trust.loosens.map((change) => `  ${change.replace(/^(\w+?)s\b/, "$1")}`));
-  lines.push(...status.problems.map((problem) => `Broken, so every call asks: ${wordProblem(problem)}`), ...status.notes.map((note) => `Note: ${note}`));
+  else
+    lines.push(
+      "Trust: the project's files are not accepted yet. `gatehouse trust` accepts that they:",
+      ...status.trust.loosens.map((change) => `  ${change.replace(/^(\w+?)s\b/, "$1")}`),
+    );
+  lines.push(
+    ...status.problems.map((problem) => `Broken, so every call asks: ${wordProblem(problem)}`),
+    ...status.notes.map((note) => `Note: ${note}`),
+  );
   lines.push(`Agents: ${status.agents.length || "none"} running`);
   for (const pi of status.agents) {
     const { allowed, asked, denied } = pi.counts;
-    lines.push(`  ${wordPi(pi)}  ${fromHome(pi.cwd, home)}  ${pi.paused ? "paused" : pi.mode}  ${allowed} allowed, ${asked} asked, ${denied} denied, ${count(pi.grants.length, "grant")}`);
+    lines.push(
+      `  ${wordPi(pi)}  ${fromHome(pi.cwd, home)}  ${pi.paused ? "paused" : pi.mode}  ${allowed} allowed, ${asked} asked, ${denied} denied, ${count(pi.grants.length, "grant")}`,
+    );
     if (pi.logProblem) lines.push(`    its log cannot be written: ${pi.logProblem}`);
   }
   return lines;

@@ -9,7 +9,8 @@ export const trust = (operator: Operator, shown?: string[]): Promise<Outcome> =>
     const policy = new PolicyReader(operator.site).read();
     if (policy.accepted || policy.problems.length > 0) edit.accept(policy.accepted?.state ?? {});
     const changes = loosenings(policy, Date.now());
-    if (shown && changes.some((change) => !shown.includes(change))) throw new Refusal("The project's files have changed since they were shown. Look again.");
+    if (shown && changes.some((change) => !shown.includes(change)))
+      throw new Refusal("The project's files have changed since they were shown. Look again.");
     return `Accepted the project's files${changes.length > 0 ? `. That ${changes.join("; ")}` : ""}`;
   });
 

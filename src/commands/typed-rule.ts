@@ -17,9 +17,16 @@ const TOOLS_HINT = `The built-in ones are ${RULE_TOOLS.join(", ")}; others go by
 export function toolNamed(word: string): string {
   const builtIn = findChoice(word, RULE_TOOLS);
   if (builtIn) return builtIn;
-  const meant = word.length > 2 && !word.includes("*") ? nearMiss(word, RULE_TOOLS.filter((name) => name.length > 3)) : undefined;
+  const meant =
+    word.length > 2 && !word.includes("*")
+      ? nearMiss(
+          word,
+          RULE_TOOLS.filter((name) => name.length > 3),
+        )
+      : undefined;
   if (meant) throw new Refusal(`"${word}" is not a tool. Did you mean ${meant}? ${TOOLS_HINT}`);
-  if (!/^[\w*.:-]+$/.test(word)) throw new Refusal(`"${word}" is not a tool. Name the tool first, as in: bash "npm test *". ${TOOLS_HINT}`);
+  if (!/^[\w*.:-]+$/.test(word))
+    throw new Refusal(`"${word}" is not a tool. Name the tool first, as in: bash "npm test *". ${TOOLS_HINT}`);
   return word;
 }
 
@@ -36,7 +43,9 @@ export function typedRule({ decision, tool: word, text: given, regex, reason }: 
     // In a glob, `.env.*` and `.*` are ordinary.
     const looksLikeRegex = PATH_TOOLS.has(tool) ? /\\b|\\\.|\/\.\*\\|\.\*\$$/ : /\.\*|\\b/;
     if (looksLikeRegex.test(text) || (PATH_TOOLS.has(tool) && /(^|\/)\.\*\.|\w\/\.\*$/.test(text))) {
-      throw new Refusal(`"${text}" looks like a regex, but a match is a wildcard, where * is any text. Add --regex, or start it with ^.`);
+      throw new Refusal(
+        `"${text}" looks like a regex, but a match is a wildcard, where * is any text. Add --regex, or start it with ^.`,
+      );
     }
     const match = tool === "bash" ? text.replace(/:\*$/, " *") : text;
     rule.match = tool === "bash" && decision !== "allow" && !hasStar(match) ? `${match} *` : match;

@@ -24,7 +24,14 @@ export function addEditCommands(program: Command, operator: () => Operator, repo
     .option(...GLOBAL_FLAG)
     .option("--for <time>", "only for a while, such as 15m")
     .action(async (word: string, options: { global?: boolean; for?: string }) => {
-      report(await setMode(operator(), scopeOf(options), modeNamed(word), options.for === undefined ? undefined : parseDuration(options.for)));
+      report(
+        await setMode(
+          operator(),
+          scopeOf(options),
+          modeNamed(word),
+          options.for === undefined ? undefined : parseDuration(options.for),
+        ),
+      );
     });
   for (const decision of DECISIONS) {
     program
@@ -36,9 +43,15 @@ export function addEditCommands(program: Command, operator: () => Operator, repo
       .option("--regex", "the match is a regex")
       .option("--reason <text>", "for a deny: what the agent is told")
       .option("--agent <name>", "only for this agent", agentName)
-      .action(async (tool: string, words: string[], options: { global?: boolean; regex?: boolean; reason?: string; agent?: string }) => {
-        const rule = typedRule({ decision, tool, text: words.length > 0 ? words.join(" ") : undefined, ...options });
-        report(await addRule(operator(), { scope: scopeOf(options), agent: options.agent }, rule));
-      });
+      .action(
+        async (
+          tool: string,
+          words: string[],
+          options: { global?: boolean; regex?: boolean; reason?: string; agent?: string },
+        ) => {
+          const rule = typedRule({ decision, tool, text: words.length > 0 ? words.join(" ") : undefined, ...options });
+          report(await addRule(operator(), { scope: scopeOf(options), agent: options.agent }, rule));
+        },
+      );
   }
 }

@@ -8,7 +8,11 @@ import { readText, wordFileError, writeAtomically } from "./files.ts";
 import { globalFolder, type Site } from "./locate.ts";
 
 const UNDO_DEPTH = 100;
-const LOCK = { realpath: false, stale: 3000, retries: { retries: 600, factor: 1.2, minTimeout: 5, maxTimeout: 40, randomize: true } };
+const LOCK = {
+  realpath: false,
+  stale: 3000,
+  retries: { retries: 600, factor: 1.2, minTimeout: 5, maxTimeout: 40, randomize: true },
+};
 
 const recordSchema = z.object({
   v: z.literal(1),
@@ -34,7 +38,9 @@ async function locked<T>(site: Site, work: () => T): Promise<T> {
   } catch (error) {
     if (error instanceof Refusal || !codeOf(error)) throw error;
     const where = (error as NodeJS.ErrnoException).path?.replace(/\.\w+\.tmp$/, "") ?? folder;
-    throw new Refusal(`Cannot write ${where}: ${codeOf(error) === "ELOCKED" ? "another edit holds the lock" : wordFileError(error)}. Nothing was changed.`);
+    throw new Refusal(
+      `Cannot write ${where}: ${codeOf(error) === "ELOCKED" ? "another edit holds the lock" : wordFileError(error)}. Nothing was changed.`,
+    );
   } finally {
     await release?.().catch(() => undefined);
   }
@@ -49,7 +55,8 @@ function put(site: Site, file: string, text: string | null): void {
     return;
   }
   // Rules stay personal until someone chooses to share them.
-  if (mkdirSync(folder, { recursive: true, mode: isGlobal ? 0o700 : 0o777 }) && !isGlobal) writeFileSync(`${folder}/.gitignore`, "*\n");
+  if (mkdirSync(folder, { recursive: true, mode: isGlobal ? 0o700 : 0o777 }) && !isGlobal)
+    writeFileSync(`${folder}/.gitignore`, "*\n");
   writeAtomically(file, text, isGlobal ? 0o600 : 0o666);
 }
 
@@ -69,7 +76,11 @@ function replaceAll(site: Site, replacements: Replacement[]): void {
 
 const undoFolder = (site: Site): string => `${globalFolder(site)}/undo`;
 const undoRecords = (site: Site): string[] =>
-  existsSync(undoFolder(site)) ? readdirSync(undoFolder(site)).filter((name) => /^\d+\.json$/.test(name)).sort() : [];
+  existsSync(undoFolder(site))
+    ? readdirSync(undoFolder(site))
+        .filter((name) => /^\d+\.json$/.test(name))
+        .sort()
+    : [];
 
 const isCurrent = (file: string, text: string | null): boolean => (readText(file) ?? null) === text;
 
@@ -105,11 +116,18 @@ export function undoEdit(site: Site, projects: string[]): Promise<string> {
   return locked(site, () => {
     for (const name of undoRecords(site).reverse()) {
       const file = `${undoFolder(site)}/${name}`;
-      const { label, project, replacements } = recordSchema.parse(JSON.parse(readText(file, Number.POSITIVE_INFINITY) ?? ""));
+      const { label, project, replacements } = recordSchema.parse(
+        JSON.parse(readText(file, Number.POSITIVE_INFINITY) ?? ""),
+      );
       if (project !== undefined && !projects.includes(project)) continue;
-      const changed = replacements.find(({ file, before, after }) => !isCurrent(file, after) && !isCurrent(file, before));
+      const changed = replacements.find(
+        ({ file, before, after }) => !isCurrent(file, after) && !isCurrent(file, before),
+      );
       if (changed) throw new Refusal(`Cannot undo "${label}": ${changed.file} has been changed by hand since.`);
-      replaceAll(site, replacements.map(({ file, before, after }) => ({ file, before: after, after: before })).reverse());
+      replaceAll(
+        site,
+        replacements.map(({ file, before, after }) => ({ file, before: after, after: before })).reverse(),
+      );
       rmSync(file);
       return label;
     }

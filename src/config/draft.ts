@@ -56,12 +56,14 @@ export class Draft {
   /** `to` is its index afterwards. */
   move(agent: string | undefined, from: number, to: number): void {
     const path = [...listPath(agent), from];
-    if (from !== to) this.set(insertItems(removeValue(this.text, path), listPath(agent), to, [sourceAt(this.text, path)]));
+    if (from !== to)
+      this.set(insertItems(removeValue(this.text, path), listPath(agent), to, [sourceAt(this.text, path)]));
   }
 
   protect(glob: string): void {
     const { protectedPaths } = this.permissions;
-    if (!protectedPaths.includes(glob)) this.set(insertItems(this.text, ["protectedPaths"], protectedPaths.length, [JSON.stringify(glob)]));
+    if (!protectedPaths.includes(glob))
+      this.set(insertItems(this.text, ["protectedPaths"], protectedPaths.length, [JSON.stringify(glob)]));
   }
 
   unprotect(glob: string): void {

@@ -17,7 +17,8 @@ export interface Replacement {
 }
 
 function whole<T>({ value, problem }: Parsed<T>): T {
-  if (problem) throw new Refusal(`${wordProblem(problem).replace(/[.?]$/, "")}. Nothing was changed: mend the file first.`);
+  if (problem)
+    throw new Refusal(`${wordProblem(problem).replace(/[.?]$/, "")}. Nothing was changed: mend the file first.`);
   return value;
 }
 
@@ -69,7 +70,8 @@ export class Edit {
     const { owner, root, copy } = this.project;
     const file = this.staged.get(this.ownCopy)?.after ? this.ownCopy : copy.file;
     const text = file && this.read(file);
-    if (file === undefined || text === undefined) return { v: 1, project: owner, permissions: EMPTY_PERMISSIONS, state: {} };
+    if (file === undefined || text === undefined)
+      return { v: 1, project: owner, permissions: EMPTY_PERMISSIONS, state: {} };
     const { permissions, state, root: ownRoot } = whole(parseCopy(text, file));
     return { v: 1, project: owner, root: ownRoot ?? (copy.root === root ? undefined : copy.root), permissions, state };
   }
@@ -92,13 +94,19 @@ export class Edit {
     if (accepted.text !== copy.permissions) this.writeCopy({ ...copy, permissions: accepted.text });
   }
 
+  create(scope: Scope): void {
+    const file = this.fileOf(scope, "permissions.json");
+    this.write(file, this.read(file) ?? EMPTY_PERMISSIONS);
+  }
+
   /** Sets the keys that `change` has, and removes those that it has as undefined. */
   state(scope: Scope, change: ModeState): void {
     const file = this.fileOf(scope, "state.json");
     const before = this.read(file) ?? "{}\n";
     whole(parseState(before, file));
     let text = before;
-    for (const [key, value] of Object.entries(change)) text = value === undefined ? removeValue(text, [key]) : setValue(text, [key], JSON.stringify(value));
+    for (const [key, value] of Object.entries(change))
+      text = value === undefined ? removeValue(text, [key]) : setValue(text, [key], JSON.stringify(value));
     // pi-echo-permissions takes any project state.json for the mode, even an empty one.
     if (text !== before) this.write(file, /^\s*\{\s*\}\s*$/.test(text) && scope === "project" ? null : text);
     if (scope === "global") return;
@@ -109,17 +117,26 @@ export class Edit {
 
   /** Accepts the project's files as they are. */
   accept(acceptedState: ModeState): void {
-    const [permissionsFile = "", stateFile = ""] = ["permissions.json", "state.json"].map((name) => this.fileOf("project", name));
+    const [permissionsFile = "", stateFile = ""] = ["permissions.json", "state.json"].map((name) =>
+      this.fileOf("project", name),
+    );
     const [permissions, state] = [this.read(permissionsFile), this.read(stateFile)];
     const { text } = new Draft(permissions ?? EMPTY_PERMISSIONS, permissionsFile);
     const gone = permissions === undefined && state === undefined && this.project.copy.file === this.ownCopy;
     if (gone) this.write(this.ownCopy, null);
-    else this.writeCopy({ v: 1, project: this.project.owner, permissions: text, state: withoutPlan(whole(parseState(state ?? "{}", stateFile)), acceptedState) });
+    else
+      this.writeCopy({
+        v: 1,
+        project: this.project.owner,
+        permissions: text,
+        state: withoutPlan(whole(parseState(state ?? "{}", stateFile)), acceptedState),
+      });
   }
 
   /** An empty copy, so that none is inherited either. */
   acceptNothing(): void {
     this.scopes.add("project");
-    if (this.project.copy.file) this.writeCopy({ v: 1, project: this.project.owner, permissions: EMPTY_PERMISSIONS, state: {} });
+    if (this.project.copy.file)
+      this.writeCopy({ v: 1, project: this.project.owner, permissions: EMPTY_PERMISSIONS, state: {} });
   }
 }

@@ -1,5 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { accessSync, chmodSync, constants, existsSync, lstatSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { LIMITS } from "../model/limits.ts";
 import { codeOf, messageOf, Refusal } from "../text/choice.ts";
 
@@ -29,7 +41,8 @@ export function readBytes(file: string, largest: number = LIMITS.policyBytes): B
 }
 
 /** A BOM is kept, so that an edit keeps it too. */
-export const decode = (bytes: Buffer): string => new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+export const decode = (bytes: Buffer): string =>
+  new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
 
 export function readText(file: string, largest?: number): string | undefined {
   try {

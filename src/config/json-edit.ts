@@ -4,8 +4,10 @@ import { treeOf } from "./json.ts";
 
 const endOf = (node: Node): number => node.offset + node.length;
 const lineStart = (text: string, offset: number): number => text.lastIndexOf("\n", offset - 1) + 1;
-const indentAt = (text: string, offset: number): string => /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? "";
-const splice = (text: string, from: number, to: number, insert = ""): string => text.slice(0, from) + insert + text.slice(to);
+const indentAt = (text: string, offset: number): string =>
+  /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? "";
+const splice = (text: string, from: number, to: number, insert = ""): string =>
+  text.slice(0, from) + insert + text.slice(to);
 
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
   const tree = treeOf(text);
@@ -22,7 +24,8 @@ function commaAfter(text: string, node: Node): number | undefined {
 
 /** Past any comment that stays on the same line. */
 const pastRemark = (text: string, offset: number): number =>
-  offset + (/^[ \t]*(\/\/[^\r\n]*|\/\*[^\n]*?\*\/(?=[ \t]*\r?\n))/.exec(text.slice(offset, offset + 2000))?.[0].length ?? 0);
+  offset +
+  (/^[ \t]*(\/\/[^\r\n]*|\/\*[^\n]*?\*\/(?=[ \t]*\r?\n))/.exec(text.slice(offset, offset + 2000))?.[0].length ?? 0);
 
 /** Puts members into an array or object before the one at `index`, and before the comments that stand above that one. */
 function insertMembers(text: string, parent: Node, index: number, members: string[]): string {

@@ -49,7 +49,10 @@ export interface Project {
 /** One that cannot be looked into counts as there, and so as broken. */
 function holdsPolicy(folder: string): boolean {
   try {
-    return existsSync(childOf(folder, ".pi")) && lstatSync(childOf(folder, ".pi/echo"), { throwIfNoEntry: false }) !== undefined;
+    return (
+      existsSync(childOf(folder, ".pi")) &&
+      lstatSync(childOf(folder, ".pi/echo"), { throwIfNoEntry: false }) !== undefined
+    );
   } catch (error) {
     return codeOf(error) !== "ENOTDIR";
   }
@@ -61,7 +64,9 @@ function mainCheckout(gitRoot: string): string | undefined {
     if (existsSync(`${gitRoot}/.git/HEAD`)) return undefined;
     const gitDir = resolve(gitRoot, /^gitdir: (.+)/.exec(readFileSync(`${gitRoot}/.git`, "utf8"))?.[1] ?? "");
     const backLink = resolve(gitDir, readFileSync(`${gitDir}/gitdir`, "utf8").trim());
-    return realPath(backLink) === `${gitRoot}/.git` ? /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(realPath(gitDir))?.[1] : undefined;
+    return realPath(backLink) === `${gitRoot}/.git`
+      ? /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(realPath(gitDir))?.[1]
+      : undefined;
   } catch {
     return undefined;
   }

@@ -1,4 +1,11 @@
-import { type ModeState, NO_PERMISSIONS, type Permissions, type Policy, type Problem, type ProjectSettings } from "../model/policy.ts";
+import {
+  type ModeState,
+  NO_PERMISSIONS,
+  type Permissions,
+  type Policy,
+  type Problem,
+  type ProjectSettings,
+} from "../model/policy.ts";
 import { decode, readBytes, wordFileError } from "./files.ts";
 import { type Parsed, parseJson } from "./json.ts";
 import { globalFolder, locateProject, type Project, type Site } from "./locate.ts";
@@ -97,13 +104,27 @@ export class PolicyReader {
 
   private assemble(): Policy {
     const { root, copy } = this.project;
-    const project: ProjectSettings = { root, permissions: this.projectPermissions.value ?? NO_PERMISSIONS, state: this.projectState.value ?? NO_STATE };
-    const accepted: ProjectSettings = { root: this.copy.value?.root ?? copy.root, permissions: this.copy.value?.accepted ?? NO_PERMISSIONS, state: this.copy.value?.state ?? NO_STATE };
+    const project: ProjectSettings = {
+      root,
+      permissions: this.projectPermissions.value ?? NO_PERMISSIONS,
+      state: this.projectState.value ?? NO_STATE,
+    };
+    const accepted: ProjectSettings = {
+      root: this.copy.value?.root ?? copy.root,
+      permissions: this.copy.value?.accepted ?? NO_PERMISSIONS,
+      state: this.copy.value?.state ?? NO_STATE,
+    };
     const sources = [this.globalPermissions, this.globalState, this.projectPermissions, this.projectState, this.copy];
-    const differs = accepted.root !== root || !same(accepted.state, project.state) || !same(accepted.permissions, project.permissions);
+    const differs =
+      accepted.root !== root ||
+      !same(accepted.state, project.state) ||
+      !same(accepted.permissions, project.permissions);
     return {
       ...this.site,
-      global: { permissions: this.globalPermissions.value ?? NO_PERMISSIONS, state: this.globalState.value ?? NO_STATE },
+      global: {
+        permissions: this.globalPermissions.value ?? NO_PERMISSIONS,
+        state: this.globalState.value ?? NO_STATE,
+      },
       project,
       accepted: differs ? accepted : undefined,
       problems: sources.flatMap(({ problem }) => problem ?? []),

@@ -29,28 +29,47 @@ function attempt(what: string, compile: () => unknown): string | undefined {
   }
 }
 
-const globProblem = (glob: string) => (glob.includes("{") ? attempt("the glob cannot be used", () => compileGlob(glob, true)) : undefined);
+const globProblem = (glob: string) =>
+  glob.includes("{") ? attempt("the glob cannot be used", () => compileGlob(glob, true)) : undefined;
 
 export const ruleSchema = z
   .strictObject({
     tool: about(
       z.pipe(
-        z.transform((value: unknown) => (typeof value === "string" ? (findChoice(value.trim(), RULE_TOOLS) ?? value.trim()) : value)),
+        z.transform((value: unknown) =>
+          typeof value === "string" ? (findChoice(value.trim(), RULE_TOOLS) ?? value.trim()) : value,
+        ),
         text,
       ),
       "A tool's name, a wildcard over names, or skill, path or external_directory.",
     ),
-    match: z.optional(about(z.string().check(z.minLength(1), z.maxLength(LIMITS.ruleLength)), "A wildcard over a command's words, or a gitignore-style glob over a path.")),
-    pattern: z.optional(about(z.string().check(z.maxLength(16 * LIMITS.ruleLength)), "An unanchored RE2 regex. It counts only where there is no match.")),
+    match: z.optional(
+      about(
+        z.string().check(z.minLength(1), z.maxLength(LIMITS.ruleLength)),
+        "A wildcard over a command's words, or a gitignore-style glob over a path.",
+      ),
+    ),
+    pattern: z.optional(
+      about(
+        z.string().check(z.maxLength(16 * LIMITS.ruleLength)),
+        "An unanchored RE2 regex. It counts only where there is no match.",
+      ),
+    ),
     decision: anyCase(DECISIONS),
     reason: z.optional(about(z.string(), "For a deny: what the agent is told.")),
   })
   .check((context) => {
     const { tool, match, pattern, decision } = context.value;
     // A misspelt deny would deny nothing.
-    const meant = decision === "allow" || RULE_TOOLS.includes(tool) || tool.includes("*") ? undefined : nearMiss(tool, DENIED_BY_MISTAKE);
+    const meant =
+      decision === "allow" || RULE_TOOLS.includes(tool) || tool.includes("*")
+        ? undefined
+        : nearMiss(tool, DENIED_BY_MISTAKE);
     let message = meant && `"${tool}" is no tool. Did you mean "${meant}"?`;
-    if (match === undefined && pattern) message ??= attempt("the regex cannot be run (lookaround and backreferences are not supported)", () => compileRegex(pattern));
+    if (match === undefined && pattern)
+      message ??= attempt("the regex cannot be run (lookaround and backreferences are not supported)", () =>
+        compileRegex(pattern),
+      );
     else if (match !== undefined && tool !== "bash") message ??= globProblem(match);
     if (message) context.issues.push({ code: "custom", message, input: context.value });
   });
@@ -63,8 +82,11 @@ function rejectSlips(known: string[]) {
     for (const [key, value] of Object.entries(context.value)) {
       if (known.includes(key)) continue;
       const meant = nearMiss(key, known);
-      const holdsRules = /^(deny|ask|decision|permissions?)$/i.test(key) || /"decision":"(deny|ask)"/i.test(JSON.stringify(value));
-      const message = meant ? `unknown key "${key}". Did you mean "${meant}"?` : `"${key}" is not read; rules belong in "rules"`;
+      const holdsRules =
+        /^(deny|ask|decision|permissions?)$/i.test(key) || /"decision":"(deny|ask)"/i.test(JSON.stringify(value));
+      const message = meant
+        ? `unknown key "${key}". Did you mean "${meant}"?`
+        : `"${key}" is not read; rules belong in "rules"`;
       if (meant || holdsRules) context.issues.push({ code: "custom", message, path: [key], input: value });
     }
   };
@@ -72,20 +94,36 @@ function rejectSlips(known: string[]) {
 
 export const permissionsSchema = z
   .looseObject({
-    rules: about(z._default(z.array(ruleSchema), () => []), "The first match wins."),
+    rules: about(
+      z._default(z.array(ruleSchema), () => []),
+      "The first match wins.",
+    ),
     protectedPaths: about(
-      z._default(z.array(text.check(z.refine((glob) => globProblem(glob) === undefined, "its braces expand to too many globs"))), () => []),
+      z._default(
+        z.array(text.check(z.refine((glob) => globProblem(glob) === undefined, "its braces expand to too many globs"))),
+        () => [],
+      ),
       "Globs that no mode may write. A leading ! lifts a default.",
     ),
-    agents: about(z._default(z.record(z.string(), z.looseObject({ rules }).check(rejectSlips(["rules"]))), () => ({})), "Rules for one named agent, which come first."),
+    agents: about(
+      z._default(z.record(z.string(), z.looseObject({ rules }).check(rejectSlips(["rules"]))), () => ({})),
+      "Rules for one named agent, which come first.",
+    ),
     shellTools: about(
-      z._default(z.record(z.string(), z.strictObject({ commandArgument: text, workdirArgument: z.optional(text) })), () => ({})),
+      z._default(
+        z.record(z.string(), z.strictObject({ commandArgument: text, workdirArgument: z.optional(text) })),
+        () => ({}),
+      ),
       "Other extensions' tools that run a shell command.",
     ),
   })
   .check(rejectSlips(["rules", "protectedPaths", "agents", "shellTools"]), (context) => {
-    const total = Object.values(context.value.agents).reduce((sum, agent) => sum + agent.rules.length, context.value.rules.length);
-    if (total + context.value.protectedPaths.length > LIMITS.rules) context.issues.push({ code: "custom", message: `more than ${LIMITS.rules} rules`, input: total });
+    const total = Object.values(context.value.agents).reduce(
+      (sum, agent) => sum + agent.rules.length,
+      context.value.rules.length,
+    );
+    if (total + context.value.protectedPaths.length > LIMITS.rules)
+      context.issues.push({ code: "custom", message: `more than ${LIMITS.rules} rules`, input: total });
   });
 
 export const modeStateSchema = z.object({
@@ -94,8 +132,16 @@ export const modeStateSchema = z.object({
 });
 
 export const stateSchema = z.looseObject(modeStateSchema.shape).check((context) => {
-  const slip = context.value.mode ? undefined : Object.keys(context.value).find((key) => key !== "model" && nearMiss(key, ["mode"]));
-  if (slip) context.issues.push({ code: "custom", message: `unknown key "${slip}". Did you mean "mode"?`, path: [slip], input: slip });
+  const slip = context.value.mode
+    ? undefined
+    : Object.keys(context.value).find((key) => key !== "model" && nearMiss(key, ["mode"]));
+  if (slip)
+    context.issues.push({
+      code: "custom",
+      message: `unknown key "${slip}". Did you mean "mode"?`,
+      path: [slip],
+      input: slip,
+    });
 });
 
 /** What the operator accepted of one project. `permissions` is the text of its file. */

@@ -34,8 +34,11 @@ export function ruleJson(rule: Rule): string {
   const allows = decision === "allow";
   let { pattern } = rule;
   if (match !== undefined) {
-    if (isCatchAll(rule)) pattern = allows && (tool === "bash" || tool.includes("*")) ? wildcardTwin("*", true) : "^[\\s\\S]*$";
-    else pattern = allows && OPERATOR.test(match) ? NOTHING : (PATH_TOOLS.has(tool) ? globTwin : wildcardTwin)(match, allows);
+    if (isCatchAll(rule))
+      pattern = allows && (tool === "bash" || tool.includes("*")) ? wildcardTwin("*", true) : "^[\\s\\S]*$";
+    else
+      pattern =
+        allows && OPERATOR.test(match) ? NOTHING : (PATH_TOOLS.has(tool) ? globTwin : wildcardTwin)(match, allows);
   }
   const fields = Object.entries({ tool, match, decision, reason, pattern }).filter(([, value]) => value !== undefined);
   return `{ ${fields.map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")} }`;

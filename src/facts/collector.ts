@@ -10,7 +10,9 @@ import { Zones } from "./zones.ts";
 const EXAMPLES_OF_A_CONCERN = 3;
 const PER_PROCESS = /^\/proc\/[^/]+\/(cwd|root|fd|task|map_files)(\/|$)/;
 /** Going through a folder that is removed or copied whole. These two hold no policy, and are large. */
-const WHOLE: Walk = { enters: ({ names }) => !/^(node_modules|\.git)$/.test(names[names.length - 1] ?? "") || names.length === 0 };
+const WHOLE: Walk = {
+  enters: ({ names }) => !/^(node_modules|\.git)$/.test(names[names.length - 1] ?? "") || names.length === 0,
+};
 
 const normal = (path: string): string => (/\/\.{0,2}(\/|$)/.test(path) ? posix.resolve(path) : path);
 
@@ -55,7 +57,10 @@ export class Collector implements World {
 
   isGatehouse(program: string): boolean {
     const real = this.view.resolve(program);
-    return isWithin(real, `${this.around.ownFolder}/dist`) || /\/pi-gatehouse(\/(dist|bin)\/.*)?$|\/bin\/gatehouse(\.js)?$/.test(real);
+    return (
+      isWithin(real, `${this.around.ownFolder}/dist`) ||
+      /\/pi-gatehouse(\/(dist|bin)\/.*)?$|\/bin\/gatehouse(\.js)?$/.test(real)
+    );
   }
 
   link(path: string, target: string): void {
@@ -90,7 +95,8 @@ export class Collector implements World {
       const folder = parentOf(real);
       if (mention === "name" || folder === "/" || !this.view.kindAt(folder)) return;
     }
-    if (PER_PROCESS.test(real)) this.add({ kind: "unknown", what: writes ? "write" : "read", text: path, tail: real.replace(PER_PROCESS, "/") });
+    if (PER_PROCESS.test(real))
+      this.add({ kind: "unknown", what: writes ? "write" : "read", text: path, tail: real.replace(PER_PROCESS, "/") });
 
     const isFolder = () => this.view.kindAt(real) === "folder";
     if (touch.found && isFolder()) {
@@ -122,11 +128,20 @@ export class Collector implements World {
     };
   }
 
-  private touchContents({ access, path, real = path, via }: PathFact, walk: Walk | undefined, report: (fact: PathFact) => boolean): boolean {
+  private touchContents(
+    { access, path, real = path, via }: PathFact,
+    walk: Walk | undefined,
+    report: (fact: PathFact) => boolean,
+  ): boolean {
     let goesOn = true;
     walkFolder(this.view, { path, real }, walk ?? WHOLE, (entry) => {
       if (walk && (entry.isFolder || (entry.isLink && !walk.followLinks))) return true;
-      const fact = this.pathFact(access, entry.path, !walk && entry.isLink ? this.view.resolve(entry.path, false) : entry.real, via);
+      const fact = this.pathFact(
+        access,
+        entry.path,
+        !walk && entry.isLink ? this.view.resolve(entry.path, false) : entry.real,
+        via,
+      );
       goesOn = report(walk ? fact : { ...fact, implied: true });
       return goesOn;
     });
@@ -143,7 +158,12 @@ export class Collector implements World {
     const report = this.reporter(target);
     walkFolder(this.view, { path: source, real: source }, WHOLE, ({ names }) => {
       const tail = names.join("/");
-      const fact = this.pathFact("write", `${path}/${tail}`, merges ? this.view.resolve(`${real}/${tail}`) : `${real}/${tail}`, via);
+      const fact = this.pathFact(
+        "write",
+        `${path}/${tail}`,
+        merges ? this.view.resolve(`${real}/${tail}`) : `${real}/${tail}`,
+        via,
+      );
       return report(merges ? fact : { ...fact, implied: true });
     });
   }
@@ -156,13 +176,21 @@ export class Collector implements World {
     let none = true;
     const visit = (entry: Reached): boolean => {
       none = false;
-      for (const piece of splitIn && /[\s"'\\]/.test(entry.path.slice(path.length)) ? entry.path.replace(/["'\\]/g, "").split(/\s+/).slice(1) : []) {
+      for (const piece of splitIn && /[\s"'\\]/.test(entry.path.slice(path.length))
+        ? entry.path
+            .replace(/["'\\]/g, "")
+            .split(/\s+/)
+            .slice(1)
+        : []) {
         if (/^-./.test(piece)) this.add({ kind: "unknown", what: "code", text: `the file name ${entry.path}` });
         else this.touch({ access, path: `${splitIn}/${piece}`, via, walk, mention: "name" });
       }
       const fact = this.pathFact(access, entry.path, entry.real, via);
       const goesThrough = entry.isFolder && (walk !== undefined || access === "remove");
-      return ((entry.isFolder && access === "read") || report(fact)) && (!goesThrough || this.touchContents(fact, walk, report));
+      return (
+        ((entry.isFolder && access === "read") || report(fact)) &&
+        (!goesThrough || this.touchContents(fact, walk, report))
+      );
     };
     const top = { names: [], isFolder: true, path, real, isLink: false };
     if (found.takes?.(top) === false || visit(top)) walkFolder(this.view, { path, real }, found, visit);

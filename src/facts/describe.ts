@@ -26,7 +26,9 @@ function scriptOf({ tool, input }: Call, { shellTools }: Surroundings): string |
   const shellTool = Object.hasOwn(shellTools, tool) ? shellTools[tool] : undefined;
   if (!shellTool) return undefined;
   const given = input[shellTool.commandArgument];
-  const script = Array.isArray(given) ? given.map((word) => shellQuote(String(word))).join(" ") : textAt(input, shellTool.commandArgument);
+  const script = Array.isArray(given)
+    ? given.map((word) => shellQuote(String(word))).join(" ")
+    : textAt(input, shellTool.commandArgument);
   const folder = textAt(input, shellTool.workdirArgument);
   return script !== undefined && folder ? `cd -- ${shellQuote(folder)} || exit\n${script}` : script;
 }
@@ -37,7 +39,8 @@ function describeTool({ tool, input }: Call, around: Surroundings, collector: Co
   if (access) {
     collector.touch({ access, path: resolveLikePi(path || ".", tool !== "write", around), via: "tool" });
     // Before 1.11, Pi dropped a leading `@`.
-    if (path?.[0] === "@") collector.touch({ access, path: resolveLikePi(path.slice(1), tool !== "write", around), via: "input" });
+    if (path?.[0] === "@")
+      collector.touch({ access, path: resolveLikePi(path.slice(1), tool !== "write", around), via: "input" });
     return;
   }
   if (tool === "skill" && textAt(input, "name") !== undefined) {
@@ -45,7 +48,11 @@ function describeTool({ tool, input }: Call, around: Surroundings, collector: Co
     return;
   }
   const opaque = tool === "powershell";
-  const fact: ToolFact = { kind: "tool", name: tool, text: opaque ? (textAt(input, "command") ?? "") : JSON.stringify(input) };
+  const fact: ToolFact = {
+    kind: "tool",
+    name: tool,
+    text: opaque ? (textAt(input, "command") ?? "") : JSON.stringify(input),
+  };
   if (opaque || around.isReadOnly(tool)) fact.nature = opaque ? "opaque" : "read-only";
   collector.add(fact);
   if (!path || opaque) return;
@@ -62,12 +69,17 @@ export function describe(call: Call, around: Surroundings): Facts {
   try {
     if (command === undefined) describeTool(call, around, collector);
     else {
-      if (tool !== "bash") collector.add({ kind: "tool", name: tool, text: JSON.stringify(call.input), nature: "shell" });
+      if (tool !== "bash")
+        collector.add({ kind: "tool", name: tool, text: JSON.stringify(call.input), nature: "shell" });
       describeScript(command, collector);
     }
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
-    collector.add({ kind: "unknown", what: "limit", text: error instanceof PastLimit ? error.message : "too large to follow" });
+    collector.add({
+      kind: "unknown",
+      what: "limit",
+      text: error instanceof PastLimit ? error.message : "too large to follow",
+    });
   }
   return command === undefined ? { tool, facts: collector.facts } : { tool, command, facts: collector.facts };
 }

@@ -33,7 +33,10 @@ export const realDisk: Disk = {
     }, undefined),
   linkTarget: (path) => readlinkSync(path),
   entries: (folder) =>
-    orElse(() => readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindFrom(entry) })), []),
+    orElse(
+      () => readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindFrom(entry) })),
+      [],
+    ),
   bytes: (path) =>
     orElse(() => {
       const stats = statSync(path, { throwIfNoEntry: false });

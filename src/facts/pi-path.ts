@@ -7,13 +7,23 @@ import type { Surroundings } from "./surroundings.ts";
 function fallbacks(written: string): string[] {
   const forms = (text: string) => {
     const decomposed = text.normalize("NFD");
-    return [text, text.replace(/ (AM|PM)\./gi, "\u202F$1."), decomposed, text.replaceAll("'", "\u2019"), decomposed.replaceAll("'", "\u2019")];
+    return [
+      text,
+      text.replace(/ (AM|PM)\./gi, "\u202F$1."),
+      decomposed,
+      text.replaceAll("'", "\u2019"),
+      decomposed.replaceAll("'", "\u2019"),
+    ];
   };
   return [...forms(written), ...forms(written.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " "))];
 }
 
 /** The path that one of Pi's tools takes `written` for. Throws where Pi would, on a file URL of another host. */
-export function resolveLikePi(written: string, mustExist: boolean, { cwd, givenCwd, home, disk }: Surroundings): string {
+export function resolveLikePi(
+  written: string,
+  mustExist: boolean,
+  { cwd, givenCwd, home, disk }: Surroundings,
+): string {
   const place = (text: string): string => {
     const path = text === "~" || text.startsWith("~/") ? posix.join(home, text.slice(1)) : text;
     const absolute = posix.resolve(givenCwd, path);
@@ -21,5 +31,9 @@ export function resolveLikePi(written: string, mustExist: boolean, { cwd, givenC
   };
   const text = written.startsWith("file://") ? fileURLToPath(written) : written;
   if (!mustExist || !/[^!-&(-~]/.test(text)) return place(text);
-  return fallbacks(text).map(place).find((path) => disk.kindOf(path)) ?? place(text);
+  return (
+    fallbacks(text)
+      .map(place)
+      .find((path) => disk.kindOf(path)) ?? place(text)
+  );
 }

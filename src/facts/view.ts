@@ -33,13 +33,17 @@ export class View {
     if (path.length > LIMITS.pathLength) throw new PastLimit(`a path is longer than ${LIMITS.pathLength} characters`);
     const inside = this.cwd !== "/" && isWithin(path, this.cwd);
     let real = inside ? this.cwd : "/";
-    const pending = path.slice(inside ? real.length : 0).split("/").reverse();
+    const pending = path
+      .slice(inside ? real.length : 0)
+      .split("/")
+      .reverse();
     let missing: string | undefined;
     for (let links = 0, name = pending.pop(); name !== undefined; name = pending.pop()) {
       if (name === "" || name === ".") continue;
       const next = name === ".." ? parentOf(real) : childOf(real, name);
       // Links under /proc lead to this process's folders, not to those of the command.
-      const skipped = (missing !== undefined && isWithin(next, missing) && !this.madeLinks.has(next)) || real.startsWith("/proc");
+      const skipped =
+        (missing !== undefined && isWithin(next, missing) && !this.madeLinks.has(next)) || real.startsWith("/proc");
       const kind = skipped || name === ".." ? "folder" : this.kindAt(next);
       if (kind === undefined || kind === "file") missing = next;
       if (kind === "link" && (followLast || pending.length > 0) && links++ < MOST_LINKS) {
@@ -64,9 +68,12 @@ export class View {
       this.listings.set(folder, entries);
     }
     this.entriesSeen += entries.length;
-    if (this.entriesSeen > LIMITS.folderEntries) throw new PastLimit(`more than ${LIMITS.folderEntries} files to look through`);
+    if (this.entriesSeen > LIMITS.folderEntries)
+      throw new PastLimit(`more than ${LIMITS.folderEntries} files to look through`);
     const made = [...(this.madeNames.get(folder) ?? [])].filter((name) => !this.disk.kindOf(childOf(folder, name)));
-    return made.length === 0 ? entries : [...entries, ...made.map((name) => ({ name, kind: this.kindAt(childOf(folder, name)) ?? "file" }))];
+    return made.length === 0
+      ? entries
+      : [...entries, ...made.map((name) => ({ name, kind: this.kindAt(childOf(folder, name)) ?? "file" }))];
   }
 
   made(real: string): void {
@@ -97,7 +104,11 @@ export function ignoresCase(disk: Disk, folder: string): boolean {
     const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
     const parent = parentOf(folder);
     if (other === name) known.set(folder, folder !== "/" && ignoresCase(disk, parent));
-    else known.set(folder, !!disk.kindOf(childOf(parent, other)) && !disk.entries(parent).some((entry) => entry.name === other));
+    else
+      known.set(
+        folder,
+        !!disk.kindOf(childOf(parent, other)) && !disk.entries(parent).some((entry) => entry.name === other),
+      );
   }
   return known.get(folder) === true;
 }

@@ -51,32 +51,52 @@ function trackedTest(view: View, gitRoot: string | undefined): (real: string, is
     const end = index.indexOf("\0", start);
     const length = ((index.charCodeAt(at + 60) & 0x0f) << 8) | index.charCodeAt(at + 61);
     if (end < 0 || (end - start !== length && length < 0xfff)) return () => true;
-    for (let path = index.slice(start, end); path && !paths.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf("/")))) paths.add(path);
+    for (
+      let path = index.slice(start, end);
+      path && !paths.has(path);
+      path = path.slice(0, Math.max(0, path.lastIndexOf("/")))
+    )
+      paths.add(path);
     at += (end - at + 8) & ~7;
   }
   return (real) => paths.has(Buffer.from(below(real, gitRoot)).toString("latin1"));
 }
 
 /** Calls `visit` for each entry that is taken, until it returns false. `root.real` must be a folder. */
-export function walkFolder(view: View, root: { path: string; real: string }, walk: Walk, visit: (entry: Reached) => boolean): void {
+export function walkFolder(
+  view: View,
+  root: { path: string; real: string },
+  walk: Walk,
+  visit: (entry: Reached) => boolean,
+): void {
   const gitRoot = walk.skip && view.gitRoot(root.real);
   const isTracked = walk.skip === "untracked" ? trackedTest(view, gitRoot) : undefined;
   const entered = new Set([root.real]);
-  const pending = [{ ...root, names: [] as string[], rules: walk.skip === "ignored" ? rulesAbove(view, root.real, gitRoot) : [] }];
+  const pending = [
+    { ...root, names: [] as string[], rules: walk.skip === "ignored" ? rulesAbove(view, root.real, gitRoot) : [] },
+  ];
   for (let folder = pending.pop(); folder; folder = pending.pop()) {
     const entries = view.entries(folder.real);
     let { rules } = folder;
     if (walk.skip === "ignored") {
       // A repository within another is not under the outer one's rules.
       if (entries.some(({ name }) => name === ".git")) rules = [];
-      if (entries.some(({ name }) => name.endsWith("ignore"))) rules = [...rules, ...ignoreRules(view, folder.real, gitRoot !== undefined)];
+      if (entries.some(({ name }) => name.endsWith("ignore")))
+        rules = [...rules, ...ignoreRules(view, folder.real, gitRoot !== undefined)];
     }
     const above = rules.length > 0 ? namesOf(folder.real) : [];
     for (const { name, kind } of entries) {
       const own = childOf(folder.real, name);
       const real = kind === "link" ? view.resolve(own) : own;
-      const isFolder = kind === "folder" || (kind === "link" && walk.followLinks === true && view.kindAt(real) === "folder");
-      const entry = { names: [...folder.names, name], isFolder, path: childOf(folder.path, name), real, isLink: kind === "link" };
+      const isFolder =
+        kind === "folder" || (kind === "link" && walk.followLinks === true && view.kindAt(real) === "folder");
+      const entry = {
+        names: [...folder.names, name],
+        isFolder,
+        path: childOf(folder.path, name),
+        real,
+        isLink: kind === "link",
+      };
       const admitted = () => {
         const rule = rules.findLast(({ depth, test }) => test([...above.slice(depth), name], isFolder));
         if (rule) return !rule.ignores;

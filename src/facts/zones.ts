@@ -35,25 +35,34 @@ export class Zones {
   }
 
   isPolicy(real: string): boolean {
-    return /\/\.pi\/echo(\/|$)|^\/tmp\/gatehouse-\d+(\/|$)/i.test(real) || this.places().policy.some((place) => isWithin(real, place));
+    return (
+      /\/\.pi\/echo(\/|$)|^\/tmp\/gatehouse-\d+(\/|$)/i.test(real) ||
+      this.places().policy.some((place) => isWithin(real, place))
+    );
   }
 
   zoneOf({ access, path, real = path }: PathFact): PathFact["zone"] {
     const { around } = this;
     const name = baseName(real);
     if (access === "write" || access === "remove") {
-      const reaches = (place: string) => isWithin(real, place) || (access === "remove" && isWithin(place, real) && !!this.view.kindAt(place));
+      const reaches = (place: string) =>
+        isWithin(real, place) || (access === "remove" && isWithin(place, real) && !!this.view.kindAt(place));
       const { policy, setup } = this.places();
       if (this.isPolicy(real) || policy.some(reaches)) return "policy";
       return setup.some(reaches) ? "pi-setup" : undefined;
     }
-    if ((name === ".npmrc" || name === ".yarnrc.yml") && HOLDS_TOKEN.test(this.view.disk.bytes(real) ?? "")) return "secret";
+    if ((name === ".npmrc" || name === ".yarnrc.yml") && HOLDS_TOKEN.test(this.view.disk.bytes(real) ?? ""))
+      return "secret";
     if (isWithin(real, around.cwd)) return undefined;
     const isPiReading =
       PI_MANUAL.test(real) ||
       (parentOf(real) === around.tempFolder && SAVED_OUTPUT.test(name)) ||
       [`${around.agentDir}/skills`, `${around.home}/.agents/skills`].some((folder) => isWithin(real, folder)) ||
-      [...around.skills().keys()].some((file) => real === file || (file.endsWith("/SKILL.md") && isWithin(real, parentOf(file)) && !isWithin(around.home, parentOf(file))));
+      [...around.skills().keys()].some(
+        (file) =>
+          real === file ||
+          (file.endsWith("/SKILL.md") && isWithin(real, parentOf(file)) && !isWithin(around.home, parentOf(file))),
+      );
     return isPiReading ? "pi-reading" : undefined;
   }
 

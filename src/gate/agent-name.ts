@@ -31,7 +31,9 @@ export class AgentName {
     this.claims ??= [
       ...new Set([
         ...process.argv.flatMap((arg) => /pi-subagent-[^/]*\/prompt-(.+)\.md$/.exec(arg)?.slice(1) ?? []),
-        ...[...ctx.getSystemPrompt().matchAll(/<active_agent\s+name=["']([^"']+)["']/g)].map(([, name = ""]) => name).reverse(),
+        ...[...ctx.getSystemPrompt().matchAll(/<active_agent\s+name=["']([^"']+)["']/g)]
+          .map(([, name = ""]) => name)
+          .reverse(),
       ]),
     ].slice(0, MOST_CLAIMS);
     return { claimedAgents: this.claims };

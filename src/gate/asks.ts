@@ -41,7 +41,11 @@ export class Asks {
   }
 
   /** `show` gets a signal that fires when the ask ends. The timers also keep a headless Pi from exiting meanwhile. */
-  wait(waiting: Waiting, abort: AbortSignal | undefined, show: (ended: AbortSignal) => Promise<void> | undefined): Promise<Ending> {
+  wait(
+    waiting: Waiting,
+    abort: AbortSignal | undefined,
+    show: (ended: AbortSignal) => Promise<void> | undefined,
+  ): Promise<Ending> {
     const { id } = waiting.ask;
     if (abort?.aborted) return Promise.resolve({ how: "withdrawn" });
     return new Promise((resolve) => {
@@ -74,11 +78,13 @@ export class Asks {
       open.answering = false;
     }
     open.end({ how: "answered", answer, by });
-    if (answer.kind !== "once" && answer.kind !== "deny") for (const other of [...this.open.values()]) this.recheck(other);
+    if (answer.kind !== "once" && answer.kind !== "deny")
+      for (const other of [...this.open.values()]) this.recheck(other);
   }
 
   endAll(how: "withdrawn" | "confirmation_unavailable", which: (waiting: Waiting) => boolean = () => true): void {
-    for (const open of [...this.open.values()]) if (which(open) && (how === "withdrawn" || !open.answering)) open.end({ how });
+    for (const open of [...this.open.values()])
+      if (which(open) && (how === "withdrawn" || !open.answering)) open.end({ how });
   }
 
   private recheck(open: Open): void {

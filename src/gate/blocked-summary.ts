@@ -1,14 +1,7 @@
-import type { OfferedRule } from "../model/ask.ts";
 import { maskText } from "../policy/mask.ts";
-import { clip, count, shellQuote, visible } from "../text/visible.ts";
+import { clip, count, visible } from "../text/visible.ts";
 
 const MOST_SHOWN = 10;
-
-export function allowCommand({ rule, agent }: OfferedRule): string {
-  const subject = rule.match ?? rule.pattern;
-  const words = ["gatehouse", "allow", ...(agent === undefined ? [] : ["--agent", agent]), rule.tool, ...(subject === undefined ? [] : [subject])];
-  return words.map(shellQuote).join(" ");
-}
 
 /** What a headless run says at its end, if calls were blocked. */
 export class BlockedSummary {

@@ -1,4 +1,6 @@
 // One call through the gate: describe, decide, ask, log.
+
+import { allowCommand } from "../commands/allow-command.ts";
 import { type Judged, judge } from "../commands/judge.ts";
 import { offerFor } from "../commands/offers.ts";
 import { saveOffered } from "../commands/rules.ts";
@@ -15,7 +17,6 @@ import { decisive, wordCall, wordWhy } from "../policy/wording.ts";
 import { messageOf } from "../text/choice.ts";
 import { clip } from "../text/visible.ts";
 import type { Ending } from "./asks.ts";
-import { allowCommand } from "./blocked-summary.ts";
 import type { Station } from "./station.ts";
 
 /** A larger input is shown by its start, and the ask says so. */
@@ -36,12 +37,20 @@ function unaskedResolution({ decision, findings }: Verdict): Resolution {
 }
 
 /** The same input can come to mean other files, so the facts are part of what was granted. */
-const callKey = (call: Call, { facts }: Judged): string => JSON.stringify([call.tool, call.input.command ?? call.input, facts.facts]);
+const callKey = (call: Call, { facts }: Judged): string =>
+  JSON.stringify([call.tool, call.input.command ?? call.input, facts.facts]);
 
 function shownInput({ input }: Call): Call["input"] {
   if (JSON.stringify(input).length <= LARGEST_SHOWN) return input;
-  const cut = (value: unknown) => (JSON.stringify(value ?? null).length > 100_000 ? `${clip(typeof value === "string" ? value : JSON.stringify(value), 100_000)}\n[too large to show whole]` : value);
-  return Object.fromEntries(Object.entries(input).slice(0, 50).map(([key, value]) => [key, cut(value)]));
+  const cut = (value: unknown) =>
+    JSON.stringify(value ?? null).length > 100_000
+      ? `${clip(typeof value === "string" ? value : JSON.stringify(value), 100_000)}\n[too large to show whole]`
+      : value;
+  return Object.fromEntries(
+    Object.entries(input)
+      .slice(0, 50)
+      .map(([key, value]) => [key, cut(value)]),
+  );
 }
 
 export class Check {
@@ -78,7 +87,9 @@ export class Check {
 
   private withoutAsking(judged: Judged): Resolution | undefined {
     const { decision, findings } = judged.verdict;
-    const onlyAsks = decision !== "allow" && findings.every((finding) => finding.decision !== "deny" || finding.answeredBy === "dontAsk");
+    const onlyAsks =
+      decision !== "allow" &&
+      findings.every((finding) => finding.decision !== "deny" || finding.answeredBy === "dontAsk");
     if (onlyAsks && this.station.state.hasGranted(() => callKey(this.call, judged))) return "session_approved";
     return decision === "ask" ? undefined : unaskedResolution(judged.verdict);
   }
@@ -90,16 +101,24 @@ export class Check {
     if (ending.how === "failed") throw ending.error;
     if (ending.how === "timed_out") station.state.away = true;
     if (ending.how !== "answered" && ending.how !== "settled") return this.finish(ending.how, shown);
-    if (ending.how === "answered" && ending.answer.kind === "deny") return this.finish("user_denied", shown, ending.by, ending.answer.reason);
+    if (ending.how === "answered" && ending.answer.kind === "deny")
+      return this.finish("user_denied", shown, ending.by, ending.answer.reason);
 
     // A deny that came in the meantime wins, and so does a link that now leads somewhere else.
     const now = this.judge();
     const resolution = this.withoutAsking(now);
     const seen = new Set(shown.facts.facts.map((fact) => JSON.stringify(fact)));
-    const isNews = now.verdict.findings.some(({ fact, decision }) => decision === "ask" && fact.kind !== "pipeline" && !seen.has(JSON.stringify(fact)));
+    const isNews = now.verdict.findings.some(
+      ({ fact, decision }) => decision === "ask" && fact.kind !== "pipeline" && !seen.has(JSON.stringify(fact)),
+    );
     if (!resolution && (ending.how === "settled" || isNews)) return this.askOperator(now);
-    if (ending.how === "settled" || resolution === "policy_denied") return this.finish(resolution ?? "policy_denied", now);
-    return this.finish(ending.answer.kind === "session" ? "user_approved_for_session" : "user_approved", shown, ending.by);
+    if (ending.how === "settled" || resolution === "policy_denied")
+      return this.finish(resolution ?? "policy_denied", now);
+    return this.finish(
+      ending.answer.kind === "session" ? "user_approved_for_session" : "user_approved",
+      shown,
+      ending.by,
+    );
   }
 
   private wait(judged: Judged): Promise<Ending> {
@@ -125,10 +144,22 @@ export class Check {
       basis = this.basis();
       return basis.every((part, index) => part === before[index]) || !this.withoutAsking(this.judge());
     };
-    const waiting = { ask, parentCallId: this.origin.parentCallId, headless: !dialogs, stillAsks, remember: (answer: Answer, by: Role) => this.remember(ask, judged, answer, by) };
+    const waiting = {
+      ask,
+      parentCallId: this.origin.parentCallId,
+      headless: !dialogs,
+      stillAsks,
+      remember: (answer: Answer, by: Role) => this.remember(ask, judged, answer, by),
+    };
     return asks.wait(waiting, this.origin.signal, (ended) => {
       link.tell({ type: "ask", ask });
-      station.recorder.write({ ...this.happening(judged), id: ask.id, ask: undefined, result: "ask", resolution: "waiting" });
+      station.recorder.write({
+        ...this.happening(judged),
+        id: ask.id,
+        ask: undefined,
+        result: "ask",
+        resolution: "waiting",
+      });
       if (dialogs && !link.has("pane")) void link.announce();
       return dialogs?.show(ask, ended, (answer) => asks.answer(ask.id, answer, "dialog"));
     });
@@ -148,7 +179,11 @@ export class Check {
     else if (answer.kind === "trust") await trust(station.operator(by), offer.trust ?? []);
     else if (answer.kind !== "session") return;
     else if (offer.rules.length > 0) station.state.grantRules(offer.rules);
-    else station.state.grantCall(callKey(call, judged), `this very call: ${clip(maskText(clip(wordCall(call, judged.policy), 2000)), 200)}`);
+    else
+      station.state.grantCall(
+        callKey(call, judged),
+        `this very call: ${clip(maskText(clip(wordCall(call, judged.policy), 2000)), 200)}`,
+      );
     station.publish();
   }
 
@@ -177,16 +212,24 @@ export class Check {
     const allowed = /allow|approved/.test(resolution);
     const reason = given?.trim() || (resolution === "policy_denied" ? decisive(findings)?.rule?.reason : undefined);
     station.state.counts[allowed ? "allowed" : "denied"]++;
-    station.recorder.decided(Object.assign(this.happening(judged), { result: allowed ? "allow" : "deny", resolution, by, reason }));
+    station.recorder.decided(
+      Object.assign(this.happening(judged), { result: allowed ? "allow" : "deny", resolution, by, reason }),
+    );
     if (allowed) return undefined;
     const finding = decisive(findings);
-    if (!station.dialogs && finding) station.blocked.add(wordCall(this.call, judged.policy), wordWhy(finding), () => (by === "policy" ? this.remedies(judged) : []));
+    if (!station.dialogs && finding)
+      station.blocked.add(wordCall(this.call, judged.policy), wordWhy(finding), () =>
+        by === "policy" ? this.remedies(judged) : [],
+      );
     return wordBlock(resolution as Block, findings, judged.policy, reason);
   }
 
   /** The commands that would have let the call run, where only an answer was missing. */
   private remedies({ verdict }: Judged): string[] {
-    const session = verdict.mode === "dontAsk" ? { ...this.session, mode: "manual" as const, inheritedMode: undefined } : this.session;
+    const session =
+      verdict.mode === "dontAsk"
+        ? { ...this.session, mode: "manual" as const, inheritedMode: undefined }
+        : this.session;
     const judged = judge(this.call, this.station.reader, session, this.station.knowledge);
     const offer = judged.verdict.decision === "ask" ? offerFor(judged, session) : undefined;
     return offer?.trust ? ["gatehouse trust"] : (offer?.rules.map(allowCommand) ?? []);

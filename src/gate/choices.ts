@@ -1,6 +1,6 @@
 import { wordOffered } from "../advice/offer.ts";
 import type { Answer, Ask } from "../model/ask.ts";
-import { wordCall, wordFindings, SIGNS } from "../policy/wording.ts";
+import { SIGNS, wordCall, wordFindings } from "../policy/wording.ts";
 import { baseName } from "../text/paths.ts";
 import { clip, count, visible, visibleLines } from "../text/visible.ts";
 
@@ -18,9 +18,21 @@ export function choicesFor({ offer }: Ask): Choice[] {
   const choices: (Choice | false | undefined)[] = [
     { key: "y", label: "Allow once", answer: { kind: "once" } },
     { key: "s", label: `Allow for this session: ${remembered || "this very call"}`, answer: { kind: "session" } },
-    rules.length > 0 && { key: "a", label: `Always allow: ${remembered}`, answer: { kind: "always", rules, scope: "project" } },
-    checkRules && { key: "c", label: `Always allow this project's checks: ${visible(wordOffered(checkRules).join("; "))}`, answer: { kind: "always", rules: checkRules, scope: "project" } },
-    trust && { key: "t", label: `Accept this project's policy, which ${visible(trust.join("; "))}`, answer: { kind: "trust" } },
+    rules.length > 0 && {
+      key: "a",
+      label: `Always allow: ${remembered}`,
+      answer: { kind: "always", rules, scope: "project" },
+    },
+    checkRules && {
+      key: "c",
+      label: `Always allow this project's checks: ${visible(wordOffered(checkRules).join("; "))}`,
+      answer: { kind: "always", rules: checkRules, scope: "project" },
+    },
+    trust && {
+      key: "t",
+      label: `Accept this project's policy, which ${visible(trust.join("; "))}`,
+      answer: { kind: "trust" },
+    },
     { key: "n", label: "Deny", answer: { kind: "deny" } },
     { key: "r", label: "Deny with a reason", answer: "reason" },
   ];
@@ -32,11 +44,16 @@ const MOST_PARTS = 8;
 /** The ask in words: who asks, the parts that need the answer, and the whole call. */
 export function wordAsk(ask: Ask, home: string): { title: string; parts: string[]; call: string[] } {
   const here = { cwd: ask.cwd, home };
-  const parts = wordFindings(ask.findings.filter(({ decision }) => decision === "ask"), here);
+  const parts = wordFindings(
+    ask.findings.filter(({ decision }) => decision === "ask"),
+    here,
+  );
   return {
     title: visible(`Gatehouse: ${[ask.tool, baseName(ask.cwd), ask.agent].filter(Boolean).join(" · ")}`),
     parts: [
-      ...parts.slice(0, MOST_PARTS).map(({ decision, what, why }) => `${SIGNS[decision]} ${visible(clip(what, 200))}  (${visible(why)})`),
+      ...parts
+        .slice(0, MOST_PARTS)
+        .map(({ decision, what, why }) => `${SIGNS[decision]} ${visible(clip(what, 200))}  (${visible(why)})`),
       ...(parts.length > MOST_PARTS ? [`and ${count(parts.length - MOST_PARTS, "more part")}`] : []),
     ],
     call: visibleLines(wordCall(ask, here)),

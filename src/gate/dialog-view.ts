@@ -14,7 +14,13 @@ function letterOf(data: string): string {
 }
 
 /** Resolves to undefined if it is dismissed, or closed by `signal`. */
-export function showDialog(ui: ExtensionUIContext, ask: Ask, choices: Choice[], home: string, signal: AbortSignal): Promise<Choice | undefined> {
+export function showDialog(
+  ui: ExtensionUIContext,
+  ask: Ask,
+  choices: Choice[],
+  home: string,
+  signal: AbortSignal,
+): Promise<Choice | undefined> {
   const { title, parts, call } = wordAsk(ask, home);
   return ui.custom<Choice | undefined>((tui, theme, keys, done) => {
     const arming = new Arming(() => tui.requestRender());
@@ -38,7 +44,10 @@ export function showDialog(ui: ExtensionUIContext, ask: Ask, choices: Choice[], 
         const whole = call.flatMap((line) => wrap(line, width));
         if (top !== undefined && top >= whole.length) top = undefined;
         const shown = whole.slice(top ?? 0, (top ?? 0) + (top === undefined ? SHORT_CALL : pageSize()));
-        const more = shown.length < whole.length ? [theme.fg("muted", truncate(`… ${whole.length} lines in all; v shows more`, width))] : [];
+        const more =
+          shown.length < whole.length
+            ? [theme.fg("muted", truncate(`… ${whole.length} lines in all; v shows more`, width))]
+            : [];
         const options = choices.flatMap(({ key, label }, index) =>
           wrap(label, width - 5, index === selected ? 30 : 2).map((line, row) => {
             const text = `${row > 0 ? "    " : `${index === selected ? "→" : " "} ${key} `}${line}`;
@@ -62,12 +71,15 @@ export function showDialog(ui: ExtensionUIContext, ask: Ask, choices: Choice[], 
       handleInput(data: string): void {
         const step = keys.matches(data, "tui.select.down") ? 1 : keys.matches(data, "tui.select.up") ? -1 : 0;
         const letter = letterOf(data);
-        const choice = keys.matches(data, "tui.select.confirm") ? choices[selected] : choices.find(({ key }) => key === letter);
+        const choice = keys.matches(data, "tui.select.confirm")
+          ? choices[selected]
+          : choices.find(({ key }) => key === letter);
         if (keys.matches(data, "tui.select.cancel")) return finish();
         selected = (selected + step + choices.length) % choices.length;
         if (letter === "v") top = top === undefined ? 0 : top + pageSize();
         // Choosing with the arrows is deliberate, so it does not start the wait again.
-        if (step === 0 || !arming.armed) arming.press(letter, choice && (() => finish(choice)));
+        if (step === 0 || !arming.armed)
+          arming.press(letter, choice && (() => finish(choice)), choice?.key !== letter || choice.answer === "reason");
         tui.requestRender();
       },
     };

@@ -23,7 +23,10 @@ export class Dialogs {
       for (let attempt = 0; !signal.aborted; attempt++) {
         if (attempt === 0) this.onOpen(ask);
         // A client that picks the same failing choice each time must not be asked for ever.
-        const given = attempt < 3 ? await this.collect(ask, signal) : ({ kind: "deny", reason: "the answer could not be saved" } as const);
+        const given =
+          attempt < 3
+            ? await this.collect(ask, signal)
+            : ({ kind: "deny", reason: "the answer could not be saved" } as const);
         if (signal.aborted) return;
         try {
           return await answer(given);
@@ -42,7 +45,11 @@ export class Dialogs {
     const choices = choicesFor(ask);
     if (mode === "tui") return (await import("./dialog-view.ts")).showDialog(ui, ask, choices, this.home, signal);
     const { title, parts, call } = wordAsk(ask, this.home);
-    const label = await ui.select([title, ...parts, "", clip(call.join("\n"), 20_000)].join("\n"), choices.map((choice) => choice.label), { signal });
+    const label = await ui.select(
+      [title, ...parts, "", clip(call.join("\n"), 20_000)].join("\n"),
+      choices.map((choice) => choice.label),
+      { signal },
+    );
     return choices.find((choice) => choice.label === label);
   }
 
@@ -50,6 +57,9 @@ export class Dialogs {
   private async collect(ask: Ask, signal: AbortSignal): Promise<Answer> {
     const answer = (await this.choose(ask, signal))?.answer ?? { kind: "deny" };
     if (answer !== "reason") return answer;
-    return { kind: "deny", reason: signal.aborted ? undefined : await this.ctx.ui.input("Reason for the agent", undefined, { signal }) };
+    return {
+      kind: "deny",
+      reason: signal.aborted ? undefined : await this.ctx.ui.input("Reason for the agent", undefined, { signal }),
+    };
   }
 }

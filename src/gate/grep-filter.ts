@@ -21,7 +21,8 @@ export function filterHits(station: Station, input: Record<string, unknown>, lim
   const { reader, knowledge } = station;
   const around = surroundingsOf("grep", reader.read(), reader.project.folder, station.session(), knowledge);
   const collector = new Collector(around);
-  const concernAt = (path: string) => around.concern(collector.pathFact("read", path, collector.realPath(path), "tool"))?.key;
+  const concernAt = (path: string) =>
+    around.concern(collector.pathFact("read", path, collector.realPath(path), "tool"))?.key;
   const root = resolveLikePi(typeof input.path === "string" && input.path !== "" ? input.path : ".", true, around);
   const isFolder = collector.kindOf(root) === "folder";
   const approved = concernAt(root);
@@ -45,14 +46,25 @@ export function filterHits(station: Station, input: Record<string, unknown>, lim
   let limited = false;
   for (const line of body.split("\n")) {
     // A name may itself look like `name:1: `, so every reading that names a file must pass.
-    const readings = [...line.matchAll(AFTER_PATH)].map(({ index, 1: mark }) => ({ mark, hidden: isHidden(line.slice(0, index)) })).filter((reading) => reading.hidden !== undefined);
+    const readings = [...line.matchAll(AFTER_PATH)]
+      .map(({ index, 1: mark }) => ({ mark, hidden: isHidden(line.slice(0, index)) }))
+      .filter((reading) => reading.hidden !== undefined);
     if (readings.length === 0 || readings.some((reading) => reading.hidden)) continue;
     limited = readings[0]?.mark === ":" && ++matches > limit;
     if (limited) break;
     lines.push(line);
   }
   if (matches === 0) return "No matches found";
-  const kept = notices.split(". ").filter((notice) => (/^\S+B limit reached/.test(notice) && !limited) || (/lines truncated/.test(notice) && lines.some((line) => line.endsWith("[truncated]"))));
-  const notes = [...(limited ? [`${limit} matches limit reached. Raise the limit or narrow the pattern for more`] : []), ...kept];
+  const kept = notices
+    .split(". ")
+    .filter(
+      (notice) =>
+        (/^\S+B limit reached/.test(notice) && !limited) ||
+        (/lines truncated/.test(notice) && lines.some((line) => line.endsWith("[truncated]"))),
+    );
+  const notes = [
+    ...(limited ? [`${limit} matches limit reached. Raise the limit or narrow the pattern for more`] : []),
+    ...kept,
+  ];
   return lines.join("\n") + (notes.length > 0 ? `\n\n[${notes.join(". ")}]` : "");
 }

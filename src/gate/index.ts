@@ -21,7 +21,8 @@ const reloading = new Map<string, PiSession>();
 function freeze(input: object): void {
   const pending = [input];
   for (let item = pending.pop(); item; item = pending.pop()) {
-    for (const value of Object.values(Object.freeze(item))) if (typeof value === "object" && value !== null) pending.push(value);
+    for (const value of Object.values(Object.freeze(item)))
+      if (typeof value === "object" && value !== null) pending.push(value);
   }
 }
 
@@ -77,7 +78,11 @@ export default function gatehouse(pi: ExtensionAPI): void {
     const input = { ...event.input };
     if (tool === "grep") grepLimits.set(toolCallId, makeHeadroom(event.input));
     freeze(event.input);
-    const reason = await new Check(station, { tool, input }, { toolCallId, parentCallId: parentToolCallId, signal: ctx.signal }).run();
+    const reason = await new Check(
+      station,
+      { tool, input },
+      { toolCallId, parentCallId: parentToolCallId, signal: ctx.signal },
+    ).run();
     return reason === undefined ? undefined : { block: true, reason };
   });
 
@@ -86,9 +91,16 @@ export default function gatehouse(pi: ExtensionAPI): void {
     const output = event.content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
     const result = (text: string) => ({ content: [{ type: "text" as const, text }], details: {} });
     try {
-      return result(filterHits(stationIn(ctx), event.input, grepLimits.get(event.toolCallId) ?? Number.POSITIVE_INFINITY, output));
+      return result(
+        filterHits(stationIn(ctx), event.input, grepLimits.get(event.toolCallId) ?? Number.POSITIVE_INFINITY, output),
+      );
     } catch (error) {
-      return { ...result(`[gatehouse] The result was withheld, because the gate failed while it checked it: ${messageOf(error)}`), isError: true };
+      return {
+        ...result(
+          `[gatehouse] The result was withheld, because the gate failed while it checked it: ${messageOf(error)}`,
+        ),
+        isError: true,
+      };
     }
   });
 
@@ -114,7 +126,11 @@ export default function gatehouse(pi: ExtensionAPI): void {
     const name = /^\/skill:(\S+)/.exec(text)?.[1];
     if (name === undefined) return undefined;
     const station = stationIn(ctx);
-    const refusal = await new Check(station, { tool: "skill", input: { name } }, { toolCallId: null, signal: undefined }).run();
+    const refusal = await new Check(
+      station,
+      { tool: "skill", input: { name } },
+      { toolCallId: null, signal: undefined },
+    ).run();
     if (refusal !== undefined) station.warn(refusal.replace("[gatehouse] ", ""));
     return refusal === undefined ? undefined : { action: "handled" };
   });
@@ -131,7 +147,8 @@ export default function gatehouse(pi: ExtensionAPI): void {
       const station = stationIn(ctx);
       const mode = CYCLE[(CYCLE.indexOf(station.state.mode ?? station.status().mode) + 1) % CYCLE.length] ?? "manual";
       station.control({ kind: "mode", mode }, "pi");
-      if (station.status().mode !== mode) station.warn(`this Pi's mode is ${mode}, but ${station.status().mode} overrides it.`);
+      if (station.status().mode !== mode)
+        station.warn(`this Pi's mode is ${mode}, but ${station.status().mode} overrides it.`);
     },
   });
 }

@@ -19,10 +19,13 @@ export class Knowledge implements PiKnowledge {
 
   readonly skills = (): Map<string, string> => {
     const installed = () => this.pi.getCommands().filter(({ source }) => source === "skill");
-    this.known ??= new Map(installed().map(({ name, sourceInfo }) => [realPath(sourceInfo.path), name.replace(/^skill:/, "")]));
+    this.known ??= new Map(
+      installed().map(({ name, sourceInfo }) => [realPath(sourceInfo.path), name.replace(/^skill:/, "")]),
+    );
     return this.known;
   };
 
   readonly isReadOnly = (tool: string): boolean =>
-    /^(read|list)_mcp_resource/.test(tool) || this.pi.getAllTools().some(({ name, annotations }) => name === tool && annotations?.readOnlyHint === true);
+    /^(read|list)_mcp_resource/.test(tool) ||
+    this.pi.getAllTools().some(({ name, annotations }) => name === tool && annotations?.readOnlyHint === true);
 }

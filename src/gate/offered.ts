@@ -29,5 +29,9 @@ export class OfferedTools {
 
 export function offeredSkills<Skill extends { name: string }>(skills: Skill[], station: Station): Skill[] {
   const [policy, session] = [station.reader.read(), station.session()];
-  return skills.filter(({ name }) => decide({ tool: "skill", facts: [{ kind: "skill", name }] }, policy, session).findings.every(({ rule }) => rule?.decision !== "deny"));
+  return skills.filter(({ name }) =>
+    decide({ tool: "skill", facts: [{ kind: "skill", name }] }, policy, session).findings.every(
+      ({ rule }) => rule?.decision !== "deny",
+    ),
+  );
 }

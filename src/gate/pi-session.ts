@@ -36,7 +36,10 @@ export class PiSession {
   }
 
   grantRules(offered: OfferedRule[]): void {
-    this.setGrants([...this.grants, { id: String(++this.granted), label: wordOffered(offered).join("; "), rules: offered.map(({ rule }) => rule) }]);
+    this.setGrants([
+      ...this.grants,
+      { id: String(++this.granted), label: wordOffered(offered).join("; "), rules: offered.map(({ rule }) => rule) },
+    ]);
   }
 
   grantCall(call: string, label: string): void {

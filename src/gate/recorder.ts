@@ -35,7 +35,8 @@ export class Recorder {
       this.problem = undefined;
     } catch (error) {
       const problem = wordFileError(error);
-      if (problem !== this.problem) this.warn(`the log cannot be written: ${problem}. Calls are still judged, but not recorded.`);
+      if (problem !== this.problem)
+        this.warn(`the log cannot be written: ${problem}. Calls are still judged, but not recorded.`);
       this.problem = problem;
     }
   }
@@ -58,7 +59,13 @@ export class Recorder {
   prompted(ask: Ask): void {
     const finding = decisive(ask.findings);
     const message = finding ? wordWhy(finding) : "";
-    this.events.emit("permissions:ui_prompt", { requestId: ask.id, source: "tool_call", ...subject(ask, finding), agentName: ask.agent ?? null, message });
+    this.events.emit("permissions:ui_prompt", {
+      requestId: ask.id,
+      source: "tool_call",
+      ...subject(ask, finding),
+      agentName: ask.agent ?? null,
+      message,
+    });
   }
 
   close(): void {

@@ -15,11 +15,17 @@ export async function runSlashCommand(text: string, station: Station): Promise<v
     else process.stderr.write(`${shown}\n`);
   };
   const { site } = station.reader;
-  const program = new Command("/permissions").exitOverride().configureOutput({ writeOut: say, writeErr: (message) => say(message, "error") });
+  const program = new Command("/permissions")
+    .exitOverride()
+    .configureOutput({ writeOut: say, writeErr: (message) => say(message, "error") });
   program
     .command("status")
     .description("show the mode, the rules and what waits to be accepted")
-    .action(() => say(wordStatus(statusOf(station.reader, station.session(), [station.status()]), site.home, Date.now()).join("\n")));
+    .action(() =>
+      say(
+        wordStatus(statusOf(station.reader, station.session(), [station.status()]), site.home, Date.now()).join("\n"),
+      ),
+    );
   const operator = () => {
     refuseAgent(site.agentDir, station.lineage.environment);
     return station.operator("pi");

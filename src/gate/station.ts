@@ -84,7 +84,14 @@ export class Station {
 
   session(): Session {
     const { mode, grantedRules, paused } = this.state;
-    return { now: Date.now(), mode, inheritedMode: this.lineage.inheritedMode, grants: grantedRules, paused, ...this.agentName.find(this.ctx) };
+    return {
+      now: Date.now(),
+      mode,
+      inheritedMode: this.lineage.inheritedMode,
+      grants: grantedRules,
+      paused,
+      ...this.agentName.find(this.ctx),
+    };
   }
 
   operator(by: string): Operator {
@@ -99,7 +106,11 @@ export class Station {
   /** For a Pi with no dialog: whether a pane is open, or else the Pi that started this one can ask. */
   async findOperator(): Promise<boolean> {
     const { parent } = this.lineage;
-    return this.link.has("pane") || (await this.link.announce()) || (parent !== undefined && (await this.link.knockAt(parent)));
+    return (
+      this.link.has("pane") ||
+      (await this.link.announce()) ||
+      (parent !== undefined && (await this.link.knockAt(parent)))
+    );
   }
 
   status(): PiStatus {
@@ -128,7 +139,9 @@ export class Station {
     let change: string;
     if (control.kind === "mode") {
       state.setMode(control.mode ?? undefined, control.forMs);
-      change = control.mode ? `Set this Pi's mode to ${control.mode}${control.forMs ? ` for ${wordDuration(control.forMs)}` : ""}` : "Cleared this Pi's own mode";
+      change = control.mode
+        ? `Set this Pi's mode to ${control.mode}${control.forMs ? ` for ${wordDuration(control.forMs)}` : ""}`
+        : "Cleared this Pi's own mode";
     } else if (control.kind === "pause") {
       state.paused = control.paused;
       change = control.paused ? "Paused this Pi" : "Resumed this Pi";

@@ -5,7 +5,13 @@ import { DECISIONS, MODES } from "../model/policy.ts";
 
 const text = z.optional(z.string());
 const rule = z.object({ tool: z.string(), match: text, pattern: text, decision: z.enum(DECISIONS), reason: text });
-const offeredRule = z.object({ rule, above: z.optional(rule), agent: text, group: text, ladder: z.optional(z.array(z.string())) });
+const offeredRule = z.object({
+  rule,
+  above: z.optional(rule),
+  agent: text,
+  group: text,
+  ladder: z.optional(z.array(z.string())),
+});
 
 const ask: z.ZodMiniType<Ask> = z.object({
   id: z.string(),
@@ -16,7 +22,11 @@ const ask: z.ZodMiniType<Ask> = z.object({
   tool: z.string(),
   input: inputSchema,
   findings: findingsSchema,
-  offer: z.object({ rules: z.array(offeredRule), checks: z.optional(z.array(rule)), trust: z.optional(z.array(z.string())) }),
+  offer: z.object({
+    rules: z.array(offeredRule),
+    checks: z.optional(z.array(rule)),
+    trust: z.optional(z.array(z.string())),
+  }),
 });
 
 const answer: z.ZodMiniType<Answer> = z.discriminatedUnion("kind", [

@@ -86,7 +86,8 @@ export class PiEnd {
       if (role === "pane" || role === "dialog") this.side.onLeft();
     });
     receive(socket, toPi, (message) => {
-      const reply = (refusal?: string) => "request" in message && send(socket, { type: "reply", request: message.request, refusal } satisfies FromPi);
+      const reply = (refusal?: string) =>
+        "request" in message && send(socket, { type: "reply", request: message.request, refusal } satisfies FromPi);
       this.handle(socket, message).then(
         () => reply(),
         (error) => reply(messageOf(error)),

@@ -23,7 +23,8 @@ export function socketFolder(agentDir: string): string {
 function ensurePrivate(folder: string): void {
   for (const each of folder.startsWith("/tmp/gatehouse-") ? [parentOf(folder), folder] : [folder]) {
     const stats = lstatSync(each);
-    if (!stats.isDirectory() || stats.uid !== process.getuid?.()) throw new Refusal(`${each} is not a folder of your own, so it cannot hold the link's sockets.`);
+    if (!stats.isDirectory() || stats.uid !== process.getuid?.())
+      throw new Refusal(`${each} is not a folder of your own, so it cannot hold the link's sockets.`);
     if (stats.mode & 0o077) chmodSync(each, 0o700);
   }
 }
@@ -78,7 +79,11 @@ export function send(socket: Socket, message: object): void {
 }
 
 /** A line that is not a message is ignored. One past the limit ends the connection. */
-export function receive<T>(socket: Pick<Socket, "setEncoding" | "on" | "destroy">, schema: z.ZodMiniType<T>, onMessage: (message: T) => void): void {
+export function receive<T>(
+  socket: Pick<Socket, "setEncoding" | "on" | "destroy">,
+  schema: z.ZodMiniType<T>,
+  onMessage: (message: T) => void,
+): void {
   let pending = "";
   socket.setEncoding("utf8");
   socket.on("data", (chunk: string) => {

@@ -16,7 +16,25 @@ export type Happening = Omit<Entry, "v" | "id" | "time"> & { id?: string | undef
 export function toEntry(happening: Happening): Entry {
   const { id = newId(), session, cwd, agent, toolCallId, tool, mode, result, resolution, by, waitMs, ask } = happening;
   const { input, facts, reason } = redact(happening, happening.facts, happening.reason);
-  return { v: 1, id, time: new Date().toISOString(), session, cwd, agent, toolCallId, tool, input, mode, result, resolution, by, waitMs, ask, reason, facts };
+  return {
+    v: 1,
+    id,
+    time: new Date().toISOString(),
+    session,
+    cwd,
+    agent,
+    toolCallId,
+    tool,
+    input,
+    mode,
+    result,
+    resolution,
+    by,
+    waitMs,
+    ask,
+    reason,
+    facts,
+  };
 }
 
 const isText = (value: unknown): value is string => typeof value === "string";
@@ -27,17 +45,31 @@ const absentOr = (value: unknown, test: (value: unknown) => boolean): boolean =>
 function isFinding(value: unknown): value is Finding {
   const { fact, decision, cause, rule, note } = (value ?? {}) as Record<string, Record<string, unknown> | undefined>;
   if (!fact || !DECISIONS.includes(decision as never) || !isText(cause) || !absentOr(note, isText)) return false;
-  if (rule !== undefined && !(isText(rule?.tool) && [rule.match, rule.pattern, rule.reason, rule.agent].every((text) => absentOr(text, isText)))) return false;
+  if (
+    rule !== undefined &&
+    !(isText(rule?.tool) && [rule.match, rule.pattern, rule.reason, rule.agent].every((text) => absentOr(text, isText)))
+  )
+    return false;
   if (fact.kind === "path") return isText(fact.path) && isText(fact.access) && absentOr(fact.real, isText);
   if (fact.kind === "skill") return isText(fact.name);
   if (fact.kind === "tool") return isText(fact.name) && isText(fact.text);
-  if (fact.kind !== "run") return /^(unknown|pipeline|self)$/.test(String(fact.kind)) && isText(fact.text) && absentOr(fact.tail, isText);
+  if (fact.kind !== "run")
+    return /^(unknown|pipeline|self)$/.test(String(fact.kind)) && isText(fact.text) && absentOr(fact.tail, isText);
   const lists = absentOr(fact.spellings, (spellings) => Array.isArray(spellings) && spellings.every(isWords));
-  return isWords(fact.words) && lists && absentOr(fact.alike, isWords) && absentOr(fact.steering, isWords) && absentOr(fact.prefix, isWords) && absentOr(fact.intent, isText);
+  return (
+    isWords(fact.words) &&
+    lists &&
+    absentOr(fact.alike, isWords) &&
+    absentOr(fact.steering, isWords) &&
+    absentOr(fact.prefix, isWords) &&
+    absentOr(fact.intent, isText)
+  );
 }
 
 export const findingsSchema = z.custom<Finding[]>((value) => Array.isArray(value) && value.every(isFinding));
-export const inputSchema = z.custom<Entry["input"]>((value) => typeof value === "object" && value !== null && !Array.isArray(value));
+export const inputSchema = z.custom<Entry["input"]>(
+  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+);
 
 const entrySchema = z.object({
   v: z.literal(1),

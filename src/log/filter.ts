@@ -30,7 +30,17 @@ function sieveFor(term: string, before = ""): RegExp[] {
 
 function textOf({ input, tool, cwd, agent, reason, resolution, facts }: Entry): string {
   const values = Object.values(input).map((value) => (typeof value === "string" ? value : JSON.stringify(value)));
-  return [...values, tool, cwd, agent, reason, resolution, ...facts.map(({ rule }) => rule && (rule.match ?? rule.pattern))].join("\n").toLowerCase();
+  return [
+    ...values,
+    tool,
+    cwd,
+    agent,
+    reason,
+    resolution,
+    ...facts.map(({ rule }) => rule && (rule.match ?? rule.pattern)),
+  ]
+    .join("\n")
+    .toLowerCase();
 }
 
 /** Every term must hold. Quotes keep a phrase together. Throws a `Refusal` on a wrong word. */
@@ -40,7 +50,9 @@ export function parseFilter(query: string, options: { review?: boolean; now: num
   const broad = options.review ? [new RegExp(`"resolution":"(?!${PLAIN_ALLOWS.join("|")})`, "g")] : [];
   const words: string[] = [];
   let since = Number.NEGATIVE_INFINITY;
-  for (const [, field, quoted, plain] of query.matchAll(/(?:(result|tool|project|agent|since|until):)?(?:"([^"]*)"?|(\S*))/gi)) {
+  for (const [, field, quoted, plain] of query.matchAll(
+    /(?:(result|tool|project|agent|since|until):)?(?:"([^"]*)"?|(\S*))/gi,
+  )) {
     const term = (quoted ?? plain ?? "").toLowerCase();
     if (term === "") continue;
     const name = field?.toLowerCase();

@@ -38,7 +38,8 @@ export class Follower {
         this.offsets.set(number, end);
       }
     }
-    for (const number of [...this.offsets.keys()].sort((a, b) => a - b).slice(0, -OPEN_SEGMENTS)) this.offsets.delete(number);
+    for (const number of [...this.offsets.keys()].sort((a, b) => a - b).slice(0, -OPEN_SEGMENTS))
+      this.offsets.delete(number);
     return entries;
   }
 }

@@ -7,7 +7,12 @@ const LONGEST_LINE = 16 * 1024 * 1024;
  * The bytes of a file from `from` up to `to`, in pieces that hold whole lines, from either end. A last line with no
  * newline is left out. The buffer is used again for the next piece. A file that is gone gives nothing.
  */
-export function* wholeLines(file: string, backwards: boolean, from = 0, to = Number.POSITIVE_INFINITY): Generator<{ bytes: Buffer; end: number }> {
+export function* wholeLines(
+  file: string,
+  backwards: boolean,
+  from = 0,
+  to = Number.POSITIVE_INFINITY,
+): Generator<{ bytes: Buffer; end: number }> {
   let descriptor: number;
   try {
     descriptor = openSync(file, "r");

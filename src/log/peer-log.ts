@@ -9,7 +9,8 @@ import { entriesIn } from "./search.ts";
 
 export const PEER = "pi-permission-system";
 
-export const peerLogFile = ({ agentDir }: { agentDir: string }): string => `${agentDir}/extensions/${PEER}/logs/${PEER}-permission-review.jsonl`;
+export const peerLogFile = ({ agentDir }: { agentDir: string }): string =>
+  `${agentDir}/extensions/${PEER}/logs/${PEER}-permission-review.jsonl`;
 
 const text = z.catch(z.nullish(z.string()), null);
 const lineSchema = z.object({
@@ -55,7 +56,13 @@ export function parsePeerLine(line: string): Entry | undefined {
     agent: found.agentName ?? null,
     toolCallId,
     tool: found.toolName ?? (skillName ? "skill" : "?"),
-    input: command ? { command: maskText(command) } : path ? { path } : skillName ? { name: skillName } : { command: maskText(other) },
+    input: command
+      ? { command: maskText(command) }
+      : path
+        ? { path }
+        : skillName
+          ? { name: skillName }
+          : { command: maskText(other) },
     mode: null,
     ...outcome,
     ...(found.resolution === "confirmation_unavailable" && { resolution: found.resolution }),
@@ -69,5 +76,6 @@ export function parsePeerLine(line: string): Entry | undefined {
 
 /** Newest first. Its lines have other keys than ours, so the filter's sieves do not apply. */
 export function* searchPeerLog(file: string, filter: Filter): Generator<Entry[]> {
-  for (const { bytes } of wholeLines(file, true)) yield entriesIn(bytes, { ...filter, sieves: [] }, parsePeerLine).reverse();
+  for (const { bytes } of wholeLines(file, true))
+    yield entriesIn(bytes, { ...filter, sieves: [] }, parsePeerLine).reverse();
 }

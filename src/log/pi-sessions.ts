@@ -39,7 +39,15 @@ function callsIn(file: string, wanted: (cwd: string) => boolean): SessionCall[] 
       const message = messageSchema.safeParse(value).data?.message;
       for (const block of message?.role === "assistant" ? message.content : (message?.nestedCalls?.calls ?? [])) {
         const call = callSchema.safeParse(block).data;
-        if (call) calls.set(call.id, { session: header.id, cwd: header.cwd, toolCallId: call.id, tool: call.name, input: call.arguments, refused: false });
+        if (call)
+          calls.set(call.id, {
+            session: header.id,
+            cwd: header.cwd,
+            toolCallId: call.id,
+            tool: call.name,
+            input: call.arguments,
+            refused: false,
+          });
       }
       const answered = message?.isError ? calls.get(message.toolCallId ?? "") : undefined;
       if (answered && REFUSED.test(JSON.stringify(message?.content).slice(0, 1000))) answered.refused = true;
@@ -52,5 +60,9 @@ function callsIn(file: string, wanted: (cwd: string) => boolean): SessionCall[] 
 export function* sessionCalls(agentDir: string, wanted: (cwd: string) => boolean): Generator<SessionCall[]> {
   const root = `${agentDir}/sessions`;
   const names = existsSync(root) ? readdirSync(root, { recursive: true, encoding: "utf8" }) : [];
-  for (const name of names.filter((each) => each.endsWith(".jsonl")).sort().reverse()) yield callsIn(`${root}/${name}`, wanted);
+  for (const name of names
+    .filter((each) => each.endsWith(".jsonl"))
+    .sort()
+    .reverse())
+    yield callsIn(`${root}/${name}`, wanted);
 }

@@ -1,7 +1,7 @@
 // What of a call may reach the disk: no secrets, no file bodies, and nothing huge.
 import type { Call } from "../model/fact.ts";
 import type { Finding } from "../model/verdict.ts";
-import { mayHoldSecret, maskValue, secretsIn } from "../policy/mask.ts";
+import { maskValue, mayHoldSecret, secretsIn } from "../policy/mask.ts";
 import { clip, count } from "../text/visible.ts";
 
 const LONGEST_TEXT = 4000;
@@ -9,18 +9,33 @@ const MOST_ITEMS = 200;
 const MOST_ALLOWED_FINDINGS = 40;
 const BODY_KEY = /^(content|contents|edits|oldText|newText|old_string|new_string|file_text|patch|diff)$/;
 /** A here-document on a line that writes a file. */
-const FILE_BODY = /^(?=[^\n]{0,500}(?:\bcat\b[^\n]{0,500}>|\btee\b))([^\n]{0,500}?<<-? ?\\?(["']?)(\w+)\2[^\n]*\n)([\s\S]*?)(^\t*\3$|$(?![\s\S]))/gm;
+const FILE_BODY =
+  /^(?=[^\n]{0,500}(?:\bcat\b[^\n]{0,500}>|\btee\b))([^\n]{0,500}?<<-? ?\\?(["']?)(\w+)\2[^\n]*\n)([\s\S]*?)(^\t*\3$|$(?![\s\S]))/gm;
 
 const withoutFileBodies = (command: string): string =>
-  command.includes("<<") ? command.replace(FILE_BODY, (_, opening, _quote, _name, body, closing) => `${opening}[${count(body.split("\n").length - 1, "line")}]\n${closing}`) : command;
+  command.includes("<<")
+    ? command.replace(
+        FILE_BODY,
+        (_, opening, _quote, _name, body, closing) =>
+          `${opening}[${count(body.split("\n").length - 1, "line")}]\n${closing}`,
+      )
+    : command;
 
 /** Cuts texts a little past what is kept, so that a secret on the edge is still found whole. */
 function shrink(value: unknown, longest: number, depth = 0): unknown {
   if (typeof value === "string") return clip(value, longest);
   if (typeof value !== "object" || value === null) return value;
   if (depth > 8) return "…";
-  if (Array.isArray(value)) return [...value.slice(0, MOST_ITEMS).map((item) => shrink(item, longest, depth + 1)), ...(value.length > MOST_ITEMS ? ["…"] : [])];
-  return Object.fromEntries(Object.entries(value).slice(0, MOST_ITEMS).map(([key, item]) => [key, shrink(item, longest, depth + 1)]));
+  if (Array.isArray(value))
+    return [
+      ...value.slice(0, MOST_ITEMS).map((item) => shrink(item, longest, depth + 1)),
+      ...(value.length > MOST_ITEMS ? ["…"] : []),
+    ];
+  return Object.fromEntries(
+    Object.entries(value)
+      .slice(0, MOST_ITEMS)
+      .map(([key, item]) => [key, shrink(item, longest, depth + 1)]),
+  );
 }
 
 function fewer(findings: Finding[]): Finding[] {
@@ -40,7 +55,11 @@ function withoutBodies({ input }: Call): Call["input"] {
   return kept;
 }
 
-export function redact(call: Call, findings: Finding[], reason?: string): { input: Call["input"]; facts: Finding[]; reason: string | undefined } {
+export function redact(
+  call: Call,
+  findings: Finding[],
+  reason?: string,
+): { input: Call["input"]; facts: Finding[]; reason: string | undefined } {
   const input = withoutBodies(call);
   const facts = fewer(findings).map((finding) => {
     const { fact } = finding;
@@ -48,7 +67,13 @@ export function redact(call: Call, findings: Finding[], reason?: string): { inpu
   });
   const record = { input, facts, reason };
   const json = JSON.stringify(input) + (reason ?? "");
-  const large = json.length > LONGEST_TEXT || facts.some(({ fact }) => fact.kind === "run" && fact.spellings?.some((words) => words.length > MOST_ITEMS || words.some((word) => word.length > LONGEST_TEXT)));
+  const large =
+    json.length > LONGEST_TEXT ||
+    facts.some(
+      ({ fact }) =>
+        fact.kind === "run" &&
+        fact.spellings?.some((words) => words.length > MOST_ITEMS || words.some((word) => word.length > LONGEST_TEXT)),
+    );
   if (!large && !mayHoldSecret(json)) return record;
   const small = large ? (shrink(record, 3 * LONGEST_TEXT) as typeof record) : record;
   const known = Object.values(small.input).flatMap((value) => (typeof value === "string" ? secretsIn(value) : []));

@@ -13,7 +13,7 @@ export interface Search {
   filter: Filter;
   newestFirst?: boolean;
   /** Leaves out what a follower that stands here will deliver. */
-  upTo?: Offsets;
+  upTo?: Offsets | undefined;
 }
 
 export function entriesIn(bytes: Buffer, filter: Filter, parse = parseEntry): Entry[] {
@@ -35,7 +35,11 @@ export function* searchLog(folder: string, { filter, newestFirst = false, upTo }
   const segments = listSegments(folder);
   const tooOld = (time: number) => time < filter.since - DISORDER_MS;
   for (const { file, number, thinned } of newestFirst ? segments.reverse() : segments) {
-    if (tooOld(statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) || (upTo && number > Math.max(0, ...upTo.keys()))) continue;
+    if (
+      tooOld(statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) ||
+      (upTo && number > Math.max(0, ...upTo.keys()))
+    )
+      continue;
     for (const { bytes } of wholeLines(file, newestFirst, 0, thinned ? undefined : upTo?.get(number))) {
       if (tooOld(lastTime(bytes))) continue;
       const entries = entriesIn(bytes, filter);

@@ -29,7 +29,8 @@ export function listSegments(folder: string): Segment[] {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const [, digits, thinned] = /^(\d+)(\.review)?\.jsonl$/.exec(name) ?? [];
     const number = Number(digits);
-    if (digits && !(thinned && segments.has(number))) segments.set(number, { number, file: `${folder}/${name}`, thinned: !!thinned });
+    if (digits && !(thinned && segments.has(number)))
+      segments.set(number, { number, file: `${folder}/${name}`, thinned: !!thinned });
   }
   return [...segments.values()].sort((a, b) => a.number - b.number);
 }

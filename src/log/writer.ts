@@ -1,4 +1,17 @@
-import { chmodSync, closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync, renameSync, rmSync, statSync, writeFileSync, writeSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { type Entry, PLAIN_ALLOWS } from "../model/entry.ts";
 import { listSegments, SIZES, type Sizes, segmentFile } from "./segments.ts";
 
@@ -42,7 +55,10 @@ export class LogWriter {
     this.close();
     if (!mkdirSync(this.folder, { recursive: true, mode: 0o700 })) chmodSync(this.folder, 0o700);
     const last = listSegments(this.folder).at(-1);
-    const full = last && (last.thinned || (statSync(last.file, { throwIfNoEntry: false })?.size ?? Number.POSITIVE_INFINITY) >= this.sizes.segmentBytes);
+    const full =
+      last &&
+      (last.thinned ||
+        (statSync(last.file, { throwIfNoEntry: false })?.size ?? Number.POSITIVE_INFINITY) >= this.sizes.segmentBytes);
     this.descriptor = openSync(segmentFile(this.folder, (last?.number ?? 1) + (full ? 1 : 0)), "a+", 0o600);
     this.end = 0;
     if (full) this.thin();
@@ -57,7 +73,9 @@ export class LogWriter {
       const target = segmentFile(this.folder, number, true);
       try {
         if (!thinned) {
-          const lines = readFileSync(file, "latin1").split("\n").filter((line) => line !== "" && !PLAIN_ALLOW.test(line));
+          const lines = readFileSync(file, "latin1")
+            .split("\n")
+            .filter((line) => line !== "" && !PLAIN_ALLOW.test(line));
           const draft = `${target}.${process.pid}.tmp`;
           writeFileSync(draft, lines.map((line) => `${line}\n`).join(""), { encoding: "latin1", mode: 0o600 });
           renameSync(draft, target);

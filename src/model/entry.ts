@@ -44,4 +44,5 @@ export interface Entry extends Call {
 /** Allows that nobody was asked about. The review log is all the rest. */
 export const PLAIN_ALLOWS = ["policy_allow", "auto_approved", "infrastructure_auto_allowed", "session_approved"];
 
-export const deservesReview = ({ resolution }: Pick<Entry, "resolution">): boolean => !PLAIN_ALLOWS.includes(resolution);
+export const deservesReview = ({ resolution }: Pick<Entry, "resolution">): boolean =>
+  !PLAIN_ALLOWS.includes(resolution);

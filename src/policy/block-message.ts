@@ -21,8 +21,11 @@ export function wordBlock(block: Block, findings: Finding[], here: Here, reason?
   const named = parts.slice(0, MOST_PARTS).map(({ what, why }) => `\`${visible(clip(what, 300))}\` (${visible(why)})`);
   const more = parts.length > MOST_PARTS ? ` and ${parts.length - MOST_PARTS} more` : "";
   const outside = refused.find(({ boundary }) => boundary)?.fact;
-  const advice = outside?.kind === "path" ? ` Do not retry ${visible(outside.real ?? outside.path)} by another way.` : "";
-  const given = reason ?? (block === "policy_denied" ? decisive(refused.filter(({ rule }) => rule?.reason))?.rule?.reason : undefined);
+  const advice =
+    outside?.kind === "path" ? ` Do not retry ${visible(outside.real ?? outside.path)} by another way.` : "";
+  const given =
+    reason ??
+    (block === "policy_denied" ? decisive(refused.filter(({ rule }) => rule?.reason))?.rule?.reason : undefined);
   const ending = given?.trim() ? ` Reason: ${given.trim().replace(/\.$/, "")}.` : "";
   return `[gatehouse] ${OPENINGS[block]}: ${named.join(", ")}${more}.${advice}${ending}`;
 }

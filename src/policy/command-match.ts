@@ -51,10 +51,14 @@ function mightBe(pieces: string[], word: string): boolean {
   const [head = "", tail = ""] = [parts[0], parts.at(-1)];
   const [first = "", last = ""] = [pieces[0], pieces.at(-1)];
   const open = pieces.length > 1;
-  return (first.startsWith(head) || (open && head.startsWith(first))) && (last.endsWith(tail) || (open && tail.endsWith(last)));
+  return (
+    (first.startsWith(head) || (open && head.startsWith(first))) &&
+    (last.endsWith(tail) || (open && tail.endsWith(last)))
+  );
 }
 
-const trimSlashes = (word: string): string => (word.length > 1 && word.includes("/") ? word.replace(/^(\.\/)+(?=.)|(?<=.)\/$/g, "") : word);
+const trimSlashes = (word: string): string =>
+  word.length > 1 && word.includes("/") ? word.replace(/^(\.\/)+(?=.)|(?<=.)\/$/g, "") : word;
 
 /** Word by word. A lone `*` is any number of words, and so is what a star at either end of a word reaches. */
 function matchOperands(wanted: (string[] | null)[], { operands, skippable }: Spelling, hopeful: boolean): boolean {
@@ -72,7 +76,11 @@ function matchOperands(wanted: (string[] | null)[], { operands, skippable }: Spe
       const pieces = wanted[at];
       if (pieces === null || (skippable[index] && at <= lastLiteral) || (unknown && mayBeFlag(word))) next[at] = true;
       if (unknown && word.includes(MANY)) for (let later = at; later <= wanted.length; later++) next[later] = true;
-      else if (pieces && (matchPieces(pieces, word) || matchPieces(pieces, trimSlashes(word)) || (unknown && mightBe(pieces, word)))) next[at + 1] = true;
+      else if (
+        pieces &&
+        (matchPieces(pieces, word) || matchPieces(pieces, trimSlashes(word)) || (unknown && mightBe(pieces, word)))
+      )
+        next[at + 1] = true;
     }
     if (next.length === 0) return false;
     reach = closeOver(next);
@@ -82,14 +90,23 @@ function matchOperands(wanted: (string[] | null)[], { operands, skippable }: Spe
 
 function flagTest(wanted: string): (spelling: Spelling, hopeful: boolean) => boolean {
   const pieces = wildcardPieces(wanted);
-  const letters = wanted.length === 2 && wanted !== "--" ? [wanted[1] ?? ""] : isCluster(wanted) ? [...wanted.slice(1)] : undefined;
+  const letters =
+    wanted.length === 2 && wanted !== "--" ? [wanted[1] ?? ""] : isCluster(wanted) ? [...wanted.slice(1)] : undefined;
   const stem = pieces[0] ?? "";
   return ({ flags, wholeFlags, operands, known }, hopeful) => {
     if (flags.some((flag) => matchPieces(pieces, flag) || flag.startsWith(`${wanted}=`))) return true;
-    if (!wholeFlags && letters?.every((letter) => flags.some((flag) => /^-[a-zA-Z\d]+/.exec(flag)?.[0].includes(letter)))) return true;
+    if (
+      !wholeFlags &&
+      letters?.every((letter) => flags.some((flag) => /^-[a-zA-Z\d]+/.exec(flag)?.[0].includes(letter)))
+    )
+      return true;
     if (!hopeful) return false;
-    const abbreviates = (flag: string) => flag.length > 3 && flag[1] === "-" && stem.startsWith(flag) && stem[flag.length] !== "-";
-    return flags.some(abbreviates) || (!known && (operands.some(mayBeFlag) || flags.some((flag) => !isKnown(flag.split("=")[0] ?? ""))));
+    const abbreviates = (flag: string) =>
+      flag.length > 3 && flag[1] === "-" && stem.startsWith(flag) && stem[flag.length] !== "-";
+    return (
+      flags.some(abbreviates) ||
+      (!known && (operands.some(mayBeFlag) || flags.some((flag) => !isKnown(flag.split("=")[0] ?? ""))))
+    );
   };
 }
 
@@ -101,11 +118,14 @@ export function compileRestriction(match: string): (spelling: Spelling) => Fit {
   const wanted = words.flatMap((word, index): (string[] | null)[] => {
     if (/^\*+$/.test(word)) return [null];
     if (index > 0 && isFlag(word)) return word.endsWith("*") ? [null] : [];
-    const pieces = wildcardPieces(index > 0 ? trimSlashes(word) : word.includes("*") ? word : baseName(word).toLowerCase());
+    const pieces = wildcardPieces(
+      index > 0 ? trimSlashes(word) : word.includes("*") ? word : baseName(word).toLowerCase(),
+    );
     const open = (piece: string | undefined) => (pieces.length > 1 && piece === "" ? [null] : []);
     return [...open(pieces[0]), pieces, ...open(pieces.at(-1))];
   });
-  const fits = (spelling: Spelling, hopeful: boolean) => flags.every((test) => test(spelling, hopeful)) && matchOperands(wanted, spelling, hopeful);
+  const fits = (spelling: Spelling, hopeful: boolean) =>
+    flags.every((test) => test(spelling, hopeful)) && matchOperands(wanted, spelling, hopeful);
   return (spelling) => {
     if (spelling.texts.some(matchesText) || fits(spelling, false)) return "yes";
     return (!spelling.known || flags.length > 0) && fits(spelling, true) ? "might" : undefined;
@@ -137,14 +157,24 @@ export class Command {
   /** The commands that its trailing words would be. */
   get trailing(): Spelling[] {
     const words = this.fact.spellings?.[0] ?? this.fact.words;
-    this.rest ??= !this.fact.open ? [] : words.slice(1, MOST_TRAILING_WORDS).flatMap((word, index) => (isKnown(word) && !isFlag(word) ? [toSpelling(words.slice(index + 1, index + 1 + MOST_TRAILING_WORDS), false)] : []));
+    this.rest ??= !this.fact.open
+      ? []
+      : words
+          .slice(1, MOST_TRAILING_WORDS)
+          .flatMap((word, index) =>
+            isKnown(word) && !isFlag(word)
+              ? [toSpelling(words.slice(index + 1, index + 1 + MOST_TRAILING_WORDS), false)]
+              : [],
+          );
     return this.rest;
   }
 
   /** The programs that a rule would have to name to match it. */
   get programs(): string[] {
     const { words, spellings, open } = this.fact;
-    const names = open ? (spellings?.[0] ?? words).slice(0, MOST_TRAILING_WORDS) : (spellings ?? []).map(([name = ""]) => name);
+    const names = open
+      ? (spellings?.[0] ?? words).slice(0, MOST_TRAILING_WORDS)
+      : (spellings ?? []).map(([name = ""]) => name);
     return [words[0] ?? "", ...names].map((name) => baseName(name.split(" ", 1)[0] ?? "").toLowerCase());
   }
 
@@ -152,7 +182,9 @@ export class Command {
   get texts(): string[] {
     const { words, alike = [], steering, prefix } = this.fact;
     const lead = (assignments: string[] = []) => assignments.map((assignment) => `${assignment} `).join("");
-    const leads = prefix ? [lead(steering), lead(prefix) + lead(steering), lead(steering) + lead(prefix)] : [lead(steering)];
+    const leads = prefix
+      ? [lead(steering), lead(prefix) + lead(steering), lead(steering) + lead(prefix)]
+      : [lead(steering)];
     this.literal ??= [words.join(" "), ...alike].flatMap((text) => leads.map((before) => before + text));
     return this.literal;
   }

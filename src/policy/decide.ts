@@ -17,12 +17,19 @@ function judgeTool(fact: ToolFact, lens: Lens): Finding {
     subject: "text",
     test: (matcher) => {
       const { match, decision, tool } = matcher.rule;
-      if (matcher.catchAll) return fact.nature === "shell" && tool.includes("*") && decision !== "allow" ? undefined : "yes";
+      if (matcher.catchAll)
+        return fact.nature === "shell" && tool.includes("*") && decision !== "allow" ? undefined : "yes";
       // A star or a regex could cover a second command, which nobody would see.
       if (fact.nature === "opaque" && decision === "allow" && (match === undefined || hasStar(match))) return undefined;
       if (matcher.matchesText(fact.text)) return "yes";
       const named = fact.nature === "opaque" && decision === "deny" ? /^[\w.-]+/.exec(match ?? "")?.[0] : undefined;
-      return named && fact.text.toLowerCase().split(/[^\w.-]+/).includes(named.toLowerCase()) ? "might" : undefined;
+      return named &&
+        fact.text
+          .toLowerCase()
+          .split(/[^\w.-]+/)
+          .includes(named.toLowerCase())
+        ? "might"
+        : undefined;
     },
   });
   if (hit) return byRule(fact, hit);
@@ -44,7 +51,11 @@ function judge(fact: Fact, { tool, facts }: Facts, lens: Lens, command: Finding 
     case "tool":
       return judgeTool(fact, lens);
     case "skill": {
-      const hit = firstRule(lens, { tool: "skill", subject: "text", test: (matcher) => (matcher.matchesText(fact.name) ? "yes" : undefined) });
+      const hit = firstRule(lens, {
+        tool: "skill",
+        subject: "text",
+        test: (matcher) => (matcher.matchesText(fact.name) ? "yes" : undefined),
+      });
       return hit ? byRule(fact, hit) : allow(fact, "default");
     }
   }
@@ -55,10 +66,16 @@ function suitsPlanning(fact: Fact): boolean {
   if (fact.kind === "path") return fact.access === "read" || fact.access === "list";
   if (fact.kind === "unknown") return fact.what === "read";
   if (fact.kind !== "tool") return fact.kind !== "self";
-  return fact.nature === "read-only" || fact.nature === "shell" || fact.name === "exit_plan_mode" || HARMLESS_TOOLS.has(fact.name);
+  return (
+    fact.nature === "read-only" ||
+    fact.nature === "shell" ||
+    fact.name === "exit_plan_mode" ||
+    HARMLESS_TOOLS.has(fact.name)
+  );
 }
 
-export const wordProblem = ({ file, line, cause }: Problem): string => `${file}${line ? `, line ${line}` : ""}: ${cause}`;
+export const wordProblem = ({ file, line, cause }: Problem): string =>
+  `${file}${line ? `, line ${line}` : ""}: ${cause}`;
 
 /** The finding once a broken file, a pause and the mode have had their say. */
 function settle(found: Finding, { mode, policy }: Lens, paused: boolean): Finding {
@@ -84,7 +101,9 @@ function findingsThrough(facts: Facts, lens: Lens, paused: boolean): Finding[] {
   if (facts.command === undefined) return findings;
   const whole = { kind: "pipeline", text: facts.command } as const;
   const spanning = judgeText(whole, facts.facts, lens);
-  const repeats = spanning && findings.some(({ rule }) => rule?.number === spanning.rule?.number && rule?.scope === spanning.rule?.scope);
+  const repeats =
+    spanning &&
+    findings.some(({ rule }) => rule?.number === spanning.rule?.number && rule?.scope === spanning.rule?.scope);
   return spanning && !repeats ? [...findings, settle(spanning, lens, paused)] : findings;
 }
 
@@ -97,8 +116,11 @@ function strictestFindings(facts: Facts, lenses: Lens[], paused: boolean): Findi
       const accepted = lens.project !== lenses[0]?.project;
       next.forEach((finding, index) => {
         const before = findings[index];
-        if (before && strictness(finding) <= strictness(before)) findings[index] = before.decision === "allow" ? stricter(before, finding) : before;
-        else findings[index] = accepted && (before?.decision ?? "allow") === "allow" ? { ...finding, awaitsTrust: true } : finding;
+        if (before && strictness(finding) <= strictness(before))
+          findings[index] = before.decision === "allow" ? stricter(before, finding) : before;
+        else
+          findings[index] =
+            accepted && (before?.decision ?? "allow") === "allow" ? { ...finding, awaitsTrust: true } : finding;
       });
     }
   }
@@ -126,26 +148,42 @@ export function decide(facts: Facts, policy: Policy, session: Session): Verdict 
 }
 
 /** For the files in a folder: why this one would be held up, whatever the mode then makes of that. */
-export function concernsOf(tool: string, policy: Policy, session: Session): (fact: PathFact) => { denied: boolean; key: string } | undefined {
+export function concernsOf(
+  tool: string,
+  policy: Policy,
+  session: Session,
+): (fact: PathFact) => { denied: boolean; key: string } | undefined {
   let lenses: Lens[] | undefined;
   return (fact) => {
     lenses ??= lensesOf(policy, session, session.grants);
     const edit = allow(fact, "accepted-edit");
     let worst = edit;
-    for (const lens of lenses) worst = stricter(worst, judgePath(fact, tool, lens, lens.mode === "acceptEdits" && !fact.implied ? edit : undefined));
+    for (const lens of lenses)
+      worst = stricter(
+        worst,
+        judgePath(fact, tool, lens, lens.mode === "acceptEdits" && !fact.implied ? edit : undefined),
+      );
     if (worst.decision === "allow") return undefined;
-    return { denied: worst.decision === "deny", key: `${worst.cause} ${worst.note} ${worst.rule?.scope} ${worst.rule?.number}` };
+    return {
+      denied: worst.decision === "deny",
+      key: `${worst.cause} ${worst.note} ${worst.rule?.scope} ${worst.rule?.number}`,
+    };
   };
 }
 
 /** Whether every use of a tool is denied by a rule, so that the model need not be offered it. */
 export function deniesOutright(tool: string, policy: Policy, session: Session): boolean {
   const deniedBy = (lens: Lens, name: string) =>
-    firstRule(lens, { tool: name, subject: "text", test: ({ catchAll, rule }) => (catchAll || rule.decision !== "deny" ? "yes" : undefined) });
+    firstRule(lens, {
+      tool: name,
+      subject: "text",
+      test: ({ catchAll, rule }) => (catchAll || rule.decision !== "deny" ? "yes" : undefined),
+    });
   return lensesOf(policy, session).some((lens) => {
     const own = deniedBy(lens, tool);
     // grep, find and ls also meet `read` rules, which a catch-all for every tool yields to.
-    const read = /^(grep|find|ls)$/.test(tool) && (!own || own.rule.tool.includes("*")) ? deniedBy(lens, "read") : undefined;
+    const read =
+      /^(grep|find|ls)$/.test(tool) && (!own || own.rule.tool.includes("*")) ? deniedBy(lens, "read") : undefined;
     return (read ?? own)?.rule.decision === "deny";
   });
 }

@@ -10,7 +10,9 @@ const needsNoRule = ({ use }: RunFact): boolean => use === "wraps" || use === "g
 
 function allows(matcher: Matcher, command: Command): boolean {
   const { match, pattern } = matcher.rule;
-  const named = command.fact.steering?.every((assignment) => (match ?? pattern ?? "").includes(assignment.slice(0, assignment.indexOf("=") + 1)));
+  const named = command.fact.steering?.every((assignment) =>
+    (match ?? pattern ?? "").includes(assignment.slice(0, assignment.indexOf("=") + 1)),
+  );
   return named !== false && command.texts.some((text) => matcher.matchesText(text));
 }
 
@@ -20,7 +22,10 @@ function fit(matcher: Matcher, command: Command): Fit {
   if (matcher.catchAll && needsNoRule(fact)) return decision === "allow" ? "yes" : undefined;
   if (decision === "allow") return allows(matcher, command) ? "yes" : undefined;
   if (matcher.catchAll) return "yes";
-  let best: Fit = (fact.steering || fact.prefix || fact.alike) && command.texts.some((text) => matcher.matchesText(text)) ? "yes" : undefined;
+  let best: Fit =
+    (fact.steering || fact.prefix || fact.alike) && command.texts.some((text) => matcher.matchesText(text))
+      ? "yes"
+      : undefined;
   for (const spelling of command.spellings) if (best !== "yes") best = matcher.restricts(spelling) ?? best;
   if (!best && decision === "deny" && command.trailing.some((spelling) => matcher.restricts(spelling))) best = "might";
   return best && fact.use === "guess" ? "might" : best;
@@ -28,7 +33,12 @@ function fit(matcher: Matcher, command: Command): Fit {
 
 export function judgeRun(fact: RunFact, lens: Lens): Finding {
   const command = new Command(fact);
-  const hit = firstRule(lens, { tool: "bash", subject: "command", words: () => command.programs, test: (matcher) => fit(matcher, command) });
+  const hit = firstRule(lens, {
+    tool: "bash",
+    subject: "command",
+    words: () => command.programs,
+    test: (matcher) => fit(matcher, command),
+  });
   if (needsNoRule(fact) && (!hit || (hit.catchAll && hit.rule.decision === "allow"))) return allow(fact, "wrapper");
   if (hit) return byRule(fact, hit);
   if (fact.steering) return ask(fact, "steering");
@@ -44,9 +54,15 @@ export function judgeText(fact: Extract<Fact, { kind: "pipeline" }>, facts: Fact
   const test = (matcher: Matcher): Fit => {
     if (matcher.catchAll) return matcher.rule.decision === "allow" ? "yes" : undefined;
     const stages = matcher.rule.match === undefined ? [] : fact.text.split(" | ", 32);
-    const stretches = stages.flatMap((_, from) => stages.map((_, to) => stages.slice(from, to + 1).join(" | ")).slice(from + 1));
+    const stretches = stages.flatMap((_, from) =>
+      stages.map((_, to) => stages.slice(from, to + 1).join(" | ")).slice(from + 1),
+    );
     if (![fact.text, ...stretches].some((text) => matcher.matchesText(text))) return undefined;
-    return facts.some((other) => other.kind === "run" && other.use !== "guess" && fit(matcher, new Command(other)) === "yes") ? undefined : "yes";
+    return facts.some(
+      (other) => other.kind === "run" && other.use !== "guess" && fit(matcher, new Command(other)) === "yes",
+    )
+      ? undefined
+      : "yes";
   };
   const hit = firstRule(lens, { tool: "bash", subject: "span", test });
   return hit && hit.rule.decision !== "allow" ? byRule(fact, hit) : undefined;
@@ -65,12 +81,22 @@ export function judgeUnknown(fact: UnknownFact, lens: Lens): Finding {
         return rule.decision === "deny" && what !== "network" ? "might" : undefined;
       },
     });
-    if (hit?.rule.decision === "deny" && (!hit.might || (what !== "syntax" && what !== "limit"))) return byRule(fact, hit);
+    if (hit?.rule.decision === "deny" && (!hit.might || (what !== "syntax" && what !== "limit")))
+      return byRule(fact, hit);
   }
   if (what === "syntax" || what === "limit") return firmAsk(fact, "unknown");
   if (tail && (what === "read" || what === "write")) {
-    const guess = judgePath({ kind: "path", access: what, path: `${lens.root}/${tail.replace(/^\//, "")}`, via: "input" }, "bash", lens);
-    if (guess.firm || guess.decision === "deny" || (what === "write" && /(permissions|state)\.json$|(^|\/)echo(\/|$)/.test(tail))) return firmAsk(fact, "unknown");
+    const guess = judgePath(
+      { kind: "path", access: what, path: `${lens.root}/${tail.replace(/^\//, "")}`, via: "input" },
+      "bash",
+      lens,
+    );
+    if (
+      guess.firm ||
+      guess.decision === "deny" ||
+      (what === "write" && /(permissions|state)\.json$|(^|\/)echo(\/|$)/.test(tail))
+    )
+      return firmAsk(fact, "unknown");
   }
   return ask(fact, "unknown");
 }

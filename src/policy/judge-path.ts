@@ -24,7 +24,10 @@ function ruleFor({ lens, target, places }: Subject, tool: string): Hit | undefin
     subject: "path",
     words: () => places.flatMap(({ path }) => path.toLowerCase().split("/")),
     test: (matcher) =>
-      matcher.catchAll || (matcher.rule.decision === "allow" ? matcher.matchesPath(target) : places.some((place) => matcher.matchesPath(place)))
+      matcher.catchAll ||
+      (matcher.rule.decision === "allow"
+        ? matcher.matchesPath(target)
+        : places.some((place) => matcher.matchesPath(place)))
         ? "yes"
         : undefined,
   });
@@ -47,7 +50,9 @@ function protectedLayer({ fact, lens, places }: Subject): Finding | undefined {
   for (const place of places) {
     const removed = fact.access === "remove";
     if (isPolicyFolder(place, lens.policy.agentDir, removed && !fact.implied)) return denied("policy");
-    const entries = [lens.policy.global, lens.project].map(({ permissions }) => lastEntry(permissions.protectedPaths, place));
+    const entries = [lens.policy.global, lens.project].map(({ permissions }) =>
+      lastEntry(permissions.protectedPaths, place),
+    );
     const added = entries.find((entry) => entry !== undefined && entry[0] !== "!");
     if (added) return denied(added);
     if (entries.some(Boolean)) continue;
@@ -60,7 +65,8 @@ function protectedLayer({ fact, lens, places }: Subject): Finding | undefined {
   return foreign;
 }
 
-const namesSomething = (hit: Hit | undefined): boolean => hit !== undefined && !hit.catchAll && !/^[*/]+$/.test(hit.rule.match ?? "");
+const namesSomething = (hit: Hit | undefined): boolean =>
+  hit !== undefined && !hit.catchAll && !/^[*/]+$/.test(hit.rule.match ?? "");
 
 function sensitiveLayer(subject: Subject, foreign: Finding | undefined): Finding | undefined {
   const { fact, lens, places, writes } = subject;
@@ -69,8 +75,12 @@ function sensitiveLayer(subject: Subject, foreign: Finding | undefined): Finding
   const ruled = hit && hit.rule.decision !== "allow" ? byRule(fact, hit) : undefined;
   if (!ruled && namesSomething(hit)) return undefined;
   let guard = foreign;
-  if (writes && (fact.zone === "pi-setup" || places.some((place) => isPiSetup(place, agentDir)))) guard = firmAsk(fact, "pi-setup");
-  else if (fact.access !== "list" && (fact.zone === "secret" || places.some((place) => isSecret(place, agentDir, !fact.implied && !writes)))) {
+  if (writes && (fact.zone === "pi-setup" || places.some((place) => isPiSetup(place, agentDir))))
+    guard = firmAsk(fact, "pi-setup");
+  else if (
+    fact.access !== "list" &&
+    (fact.zone === "secret" || places.some((place) => isSecret(place, agentDir, !fact.implied && !writes)))
+  ) {
     guard = firmAsk(fact, "secret");
   }
   return guard ? stricter(guard, ruled) : ruled;
@@ -79,11 +89,20 @@ function sensitiveLayer(subject: Subject, foreign: Finding | undefined): Finding
 /** Of the first matches for two tools, the stricter. A catch-all that is not a tool's own deny yields to a rule for the path. */
 function toolRule(subject: Subject, tool: string): Hit | undefined {
   const { fact, writes } = subject;
-  const tools = fact.via === "tool" ? (writes || tool === "read" ? [tool] : [tool, "read"]) : writes ? ["write", "edit"] : ["read"];
+  const tools =
+    fact.via === "tool" ? (writes || tool === "read" ? [tool] : [tool, "read"]) : writes ? ["write", "edit"] : ["read"];
   const [a, b] = tools.map((name) => ruleFor(subject, name));
   if (!a || !b) return a ?? b;
   const rank = ({ rule, catchAll }: Hit) =>
-    catchAll && rule.tool.includes("*") ? 0 : rule.decision === "deny" ? 4 : rule.decision === "allow" ? 2 : catchAll ? 1 : 3;
+    catchAll && rule.tool.includes("*")
+      ? 0
+      : rule.decision === "deny"
+        ? 4
+        : rule.decision === "allow"
+          ? 2
+          : catchAll
+            ? 1
+            : 3;
   return rank(b) > rank(a) ? b : a;
 }
 
@@ -93,9 +112,11 @@ const namesThePlace = ({ rule }: Hit): boolean =>
 function boundaryLayer(subject: Subject, own: Hit | undefined, command: Finding | undefined): Finding | undefined {
   const { fact, lens, target } = subject;
   const { cwd } = lens.policy;
-  if (fact.anyCase ? isWithin(target.path.toLowerCase(), cwd.toLowerCase()) : isWithin(target.path, cwd)) return undefined;
+  if (fact.anyCase ? isWithin(target.path.toLowerCase(), cwd.toLowerCase()) : isWithin(target.path, cwd))
+    return undefined;
   const hit = ruleFor(subject, "external_directory");
-  if (fact.zone === "pi-reading" && (!hit || (hit.catchAll && hit.rule.decision !== "allow"))) return allow(fact, "pi-reading");
+  if (fact.zone === "pi-reading" && (!hit || (hit.catchAll && hit.rule.decision !== "allow")))
+    return allow(fact, "pi-reading");
   if (hit) return { ...byRule(fact, hit), boundary: true };
   if (own && namesThePlace(own)) return undefined;
   const named = command?.decision === "allow" ? (command.rule?.match?.split(" ").slice(1).filter(isRooted) ?? []) : [];
@@ -103,13 +124,22 @@ function boundaryLayer(subject: Subject, own: Hit | undefined, command: Finding 
   return { ...ask(fact, "outside"), boundary: true };
 }
 
-function toolLayer({ fact, lens, places, writes }: Subject, hit: Hit | undefined, command: Finding | undefined): Finding {
+function toolLayer(
+  { fact, lens, places, writes }: Subject,
+  hit: Hit | undefined,
+  command: Finding | undefined,
+): Finding {
   const acceptsEdits = writes && lens.mode === "acceptEdits";
   if (hit && !(acceptsEdits && hit.catchAll && hit.rule.decision === "ask")) return byRule(fact, hit);
   if (!writes) return allow(fact, "reading");
   if (!hit && fact.via === "operand" && command?.cause !== "accepted-edit") return allow(fact, "operand");
   if (!hit && fact.via === "redirect") {
-    const all = firstRule(lens, { tool: "bash", subject: "command", words: () => [], test: ({ catchAll }) => (catchAll ? "yes" : undefined) });
+    const all = firstRule(lens, {
+      tool: "bash",
+      subject: "command",
+      words: () => [],
+      test: ({ catchAll }) => (catchAll ? "yes" : undefined),
+    });
     if (all?.rule.decision === "allow") return byRule(fact, all);
   }
   if (places.some(runsLater)) return ask(fact, "runs-later");

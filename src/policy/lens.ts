@@ -32,7 +32,11 @@ export function listsOf(project: Permissions, global: Permissions, agent: string
     { scope: "project", rules: project.rules },
     { scope: "global", rules: global.rules },
   ];
-  if (agent !== undefined) lists.unshift({ scope: "project", agent, rules: agentRules(project, agent) }, { scope: "global", agent, rules: agentRules(global, agent) });
+  if (agent !== undefined)
+    lists.unshift(
+      { scope: "project", agent, rules: agentRules(project, agent) },
+      { scope: "global", agent, rules: agentRules(global, agent) },
+    );
   return lists.filter(({ rules }) => rules.length > 0);
 }
 
@@ -44,7 +48,15 @@ export function lensesOf(policy: Policy, session: Session, grants?: Rule[]): Len
     const { mode } = resolveMode(project.state, policy.global.state, session);
     for (const name of [agent, ...claimedAgents]) {
       const lists = listsOf(project.permissions, policy.global.permissions, name);
-      const lens: Lens = { policy, project, root: project.root, home: policy.home, mode, lists, grants: grants && { scope: "session", rules: grants } };
+      const lens: Lens = {
+        policy,
+        project,
+        root: project.root,
+        home: policy.home,
+        mode,
+        lists,
+        grants: grants && { scope: "session", rules: grants },
+      };
       lenses.push(lens);
       if (inheritedMode && inheritedMode !== mode) lenses.push({ ...lens, mode: inheritedMode });
     }
@@ -84,8 +96,12 @@ function scan(lists: readonly List[], query: Query, skip?: (matcher: Matcher) =>
     for (const matcher of query.words ? shelf.candidates(query.words) : shelf.all) {
       const fit = skip?.(matcher) ? undefined : query.test(matcher);
       const { decision } = matcher.rule;
-      if (fit === "yes") return might && decision !== "deny" && (decision === "allow" || might.rule.decision === "deny") ? might : toHit(list, matcher);
-      if (fit && might?.rule.decision !== "deny" && might?.rule.decision !== decision) might = { ...toHit(list, matcher), might: true };
+      if (fit === "yes")
+        return might && decision !== "deny" && (decision === "allow" || might.rule.decision === "deny")
+          ? might
+          : toHit(list, matcher);
+      if (fit && might?.rule.decision !== "deny" && might?.rule.decision !== decision)
+        might = { ...toHit(list, matcher), might: true };
     }
   }
   return might;

@@ -26,7 +26,8 @@ const PATTERNS = [
   String.raw`hooks\.slack\.com\/services\/([\w/]{1,200})`,
   String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----([^-]{1,16384})`,
 ];
-const HINT = /pass|pwd|secret|token|key|auth|credential|cookie|bearer|[_-]pat\b|@|sig|code=|curl|mysql|maria|login|redis|identified|gh[pousr]_|glpat|sk[-_]|rk_|xox|npm_|pypi-|hf_|aiza|ya29|a[ks]ia|eyj|slack/i;
+const HINT =
+  /pass|pwd|secret|token|key|auth|credential|cookie|bearer|[_-]pat\b|@|sig|code=|curl|mysql|maria|login|redis|identified|gh[pousr]_|glpat|sk[-_]|rk_|xox|npm_|pypi-|hf_|aiza|ya29|a[ks]ia|eyj|slack/i;
 /** A variable, a placeholder or a count is no secret. */
 const NOT_A_VALUE = /^([$`<{[(\uFDD0-\uFDEF]|\*\*\*|(true|false|null|none|string|bearer|basic|token|\d{1,4})$)/i;
 
@@ -35,7 +36,9 @@ let compiled: RegExp[] | undefined;
 function spansIn(text: string): [start: number, end: number][] {
   if (!HINT.test(text)) return [];
   compiled ??= PATTERNS.map((pattern) => new RegExp(pattern, "dgi"));
-  const spans = compiled.flatMap((pattern) => [...text.matchAll(pattern)].flatMap(({ indices }) => indices?.filter((span) => span !== undefined).slice(-1) ?? []));
+  const spans = compiled.flatMap((pattern) =>
+    [...text.matchAll(pattern)].flatMap(({ indices }) => indices?.filter((span) => span !== undefined).slice(-1) ?? []),
+  );
   return spans.filter(([start, end]) => !NOT_A_VALUE.test(text.slice(start, end))).sort((a, b) => a[0] - b[0]);
 }
 
@@ -60,12 +63,26 @@ const SECRET_KEY = new RegExp(`^(?:${NAME}|authorization|cookie|auth|pass)$`, "i
 
 /** A copy of a JSON value with its secrets masked. `known` ones are masked wherever they stand. */
 export function maskValue<T>(value: T, known: readonly string[]): T {
-  const maskOne = (text: string) => maskText(known.reduce((rest, secret) => (secret.length >= 6 ? rest.replaceAll(secret, MASK) : rest === secret ? MASK : rest), text));
+  const maskOne = (text: string) =>
+    maskText(
+      known.reduce(
+        (rest, secret) => (secret.length >= 6 ? rest.replaceAll(secret, MASK) : rest === secret ? MASK : rest),
+        text,
+      ),
+    );
   const walk = (item: unknown): unknown => {
     if (typeof item === "string") return maskOne(item);
-    if (Array.isArray(item)) return item.every((word) => typeof word === "string") && item.length > 0 ? maskText(item.map(maskOne).join(GAP)).split(GAP) : item.map(walk);
+    if (Array.isArray(item))
+      return item.every((word) => typeof word === "string") && item.length > 0
+        ? maskText(item.map(maskOne).join(GAP)).split(GAP)
+        : item.map(walk);
     if (typeof item !== "object" || item === null) return item;
-    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, typeof inner === "string" && SECRET_KEY.test(key) ? MASK : walk(inner)]));
+    return Object.fromEntries(
+      Object.entries(item).map(([key, inner]) => [
+        key,
+        typeof inner === "string" && SECRET_KEY.test(key) ? MASK : walk(inner),
+      ]),
+    );
   };
   return walk(value) as T;
 }

@@ -20,9 +20,18 @@ export interface Place extends Anchors {
 }
 
 export function toPlace(given: string, anchors: Anchors, folded: boolean): Place {
-  const [path = "", root = "", home = ""] = folded ? [given, anchors.root, anchors.home].map((text) => text.toLowerCase()) : [given, anchors.root, anchors.home];
+  const [path = "", root = "", home = ""] = folded
+    ? [given, anchors.root, anchors.home].map((text) => text.toLowerCase())
+    : [given, anchors.root, anchors.home];
   const names = path.split("/").slice(1);
-  return { path, root, home, folded, names, inProject: isWithin(path, root) ? (path === root ? [] : below(path, root).split("/")) : undefined };
+  return {
+    path,
+    root,
+    home,
+    folded,
+    names,
+    inProject: isWithin(path, root) ? (path === root ? [] : below(path, root).split("/")) : undefined,
+  };
 }
 
 export const MOST_ALTERNATIVES = 64;
@@ -50,7 +59,10 @@ function compileOne(glob: string, anywhere: boolean): (place: Place) => boolean 
 
 /** `anywhere` lets a glob that floats, such as `*.pem`, match outside the project too. */
 export function compileGlob(glob: string, anywhere: boolean): (place: Place) => boolean {
-  const compile = (text: string) => (text.includes("{") && !text.startsWith("${") ? expandBraces(toAtoms(text), MOST_ALTERNATIVES) : [text]).map((each) => compileOne(each, anywhere));
+  const compile = (text: string) =>
+    (text.includes("{") && !text.startsWith("${") ? expandBraces(toAtoms(text), MOST_ALTERNATIVES) : [text]).map(
+      (each) => compileOne(each, anywhere),
+    );
   const exact = compile(glob);
   let folded: typeof exact | undefined;
   return (place) => {

@@ -6,7 +6,18 @@ const ENV_FILE = /^\.env(\..+)?$/;
 const ENV_TEMPLATE = /\.(example|sample|template)$/;
 const SECRET_NAME = /^(id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.git-credentials|\.pypirc|\.pgpass|\.vault-token)$/;
 const SECRETS_AT_HOME = [
-  ...[".ssh", ".gnupg", ".aws", ".azure", ".kube/config", ".docker/config.json", ".config/gcloud", ".oci", ".boto", ".s3cfg"],
+  ...[
+    ".ssh",
+    ".gnupg",
+    ".aws",
+    ".azure",
+    ".kube/config",
+    ".docker/config.json",
+    ".config/gcloud",
+    ".oci",
+    ".boto",
+    ".s3cfg",
+  ],
   ...[".npmrc", ".yarnrc.yml", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials", ".m2/settings.xml"],
   ...[".gradle/gradle.properties", ".composer/auth.json", ".config/composer/auth.json", ".config/pypoetry/auth.toml"],
   ...[".config/gh/hosts.yml", ".config/glab-cli", ".config/git/credentials", ".terraform.d/credentials.tfrc.json"],
@@ -14,10 +25,18 @@ const SECRETS_AT_HOME = [
   ...[".local/share/keyrings", ".claude/.credentials.json", ".codex/auth.json", ".pi/agent/auth.json"],
 ];
 const PI_SETUP = /^(settings\.json|extensions|mcp\.json|trust\.json|models\.json|npm|git|bin)$/;
-const RUNS_LATER_FOLDER = /^\.(husky|githooks|vscode|idea|zed|devcontainer|claude|cursor|codex|gemini|opencode|direnv)$/;
+const RUNS_LATER_FOLDER =
+  /^\.(husky|githooks|vscode|idea|zed|devcontainer|claude|cursor|codex|gemini|opencode|direnv)$/;
 const RUNS_LATER_FILE =
   /^(\.(envrc|bashrc|bash_profile|bash_login|bash_logout|profile|zshrc|zshenv|zprofile|zlogin|gitconfig|ripgreprc|npmrc|yarnrc(\.yml)?|pnpmfile\.cjs|mcp\.json|pre-commit-config\.ya?ml|exrc|nvim\.lua|vimrc|tmux\.conf)|\.?lefthook(-local)?\.ya?ml|\.?mise(\.local)?\.toml|config\.fish|opencode\.jsonc?)$/;
-const RUNS_LATER_AT_HOME = [".config/git", ".config/fish", ".config/autostart", ".config/systemd", ".local/bin", "Library/LaunchAgents"];
+const RUNS_LATER_AT_HOME = [
+  ".config/git",
+  ".config/fish",
+  ".config/autostart",
+  ".config/systemd",
+  ".local/bin",
+  "Library/LaunchAgents",
+];
 
 /** For the Rules view and the manual. */
 export const DEFAULT_PROTECTED = [".pi/echo/", "~/.ssh/", ".git/", "node_modules/", ".env", ".env.*"];
@@ -26,7 +45,8 @@ const lastName = ({ names }: Place): string => names[names.length - 1] ?? "";
 const atHome = ({ path, home, folded }: Place, places: string[]): boolean =>
   path.startsWith(home) && places.some((place) => isWithin(path, `${home}/${folded ? place.toLowerCase() : place}`));
 
-const isEnvFile = (place: Place): boolean => lastName(place).startsWith(".env") && ENV_FILE.test(lastName(place)) && !ENV_TEMPLATE.test(lastName(place));
+const isEnvFile = (place: Place): boolean =>
+  lastName(place).startsWith(".env") && ENV_FILE.test(lastName(place)) && !ENV_TEMPLATE.test(lastName(place));
 
 /** `byName` is false for a file that keeps its name while its folder moves. */
 export function isSecret(place: Place, agentDir: string, byName: boolean): boolean {
@@ -56,12 +76,21 @@ export function protectedDefault(place: Place): string | undefined {
 export function isPiSetup({ path, names, folded }: Place, agentDir: string): boolean {
   const agent = folded ? agentDir.toLowerCase() : agentDir;
   if (isWithin(path, agent)) return PI_SETUP.test(path.slice(agent.length + 1).split("/")[0] ?? "");
-  return names.some((name, index) => name === ".pi" && PI_SETUP.test(names[index + (names[index + 1] === "agent" ? 2 : 1)] ?? ""));
+  return names.some(
+    (name, index) => name === ".pi" && PI_SETUP.test(names[index + (names[index + 1] === "agent" ? 2 : 1)] ?? ""),
+  );
 }
 
 /** Files that other programs run unprompted. */
 export function runsLater(place: Place): boolean {
   const names = place.inProject ?? place.names;
-  const inFolder = names.some((name, index) => name[0] === "." && RUNS_LATER_FOLDER.test(name) && names[index + 1] !== "worktrees");
-  return inFolder || RUNS_LATER_FILE.test(lastName(place)) || /\/\.cargo\/config(\.toml)?$/.test(place.path) || atHome(place, RUNS_LATER_AT_HOME);
+  const inFolder = names.some(
+    (name, index) => name[0] === "." && RUNS_LATER_FOLDER.test(name) && names[index + 1] !== "worktrees",
+  );
+  return (
+    inFolder ||
+    RUNS_LATER_FILE.test(lastName(place)) ||
+    /\/\.cargo\/config(\.toml)?$/.test(place.path) ||
+    atHome(place, RUNS_LATER_AT_HOME)
+  );
 }

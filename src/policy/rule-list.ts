@@ -35,13 +35,18 @@ export class Matcher {
     }
     if (spelling.texts.some((text) => this.matchesText(text))) return "yes";
     // An unknown word could complete a regex that names this program.
-    return !spelling.known && pattern.split(/\\[a-z]|[^\w.-]/i).includes(spelling.operands[0] ?? "") ? "might" : undefined;
+    return !spelling.known && pattern.split(/\\[a-z]|[^\w.-]/i).includes(spelling.operands[0] ?? "")
+      ? "might"
+      : undefined;
   }
 
   matchesPath(place: Place): boolean {
     const { match, pattern = "", decision, tool } = this.rule;
     if (match !== undefined) {
-      this.forPath ??= compileGlob(match, decision !== "allow" || tool === "external_directory");
+      this.forPath ??= compileGlob(
+        match,
+        decision !== "allow" || tool === "external_directory" || (tool === "path" && match.startsWith("**/")),
+      );
       return this.forPath(place);
     }
     if (place.inProject && this.matchesText(place.inProject.join("/"))) return true;
@@ -93,7 +98,8 @@ export function coversTool(ruleTool: string, tool: string): boolean {
 }
 
 /** Catch-alls are kept too, since no rule below one is reached. */
-const spansParts = (rule: Rule): boolean => isCatchAll(rule) || (rule.decision !== "allow" && (rule.match?.includes("|") ?? true));
+const spansParts = (rule: Rule): boolean =>
+  isCatchAll(rule) || (rule.decision !== "allow" && (rule.match?.includes("|") ?? true));
 
 const shelves = new WeakMap<readonly Rule[], Map<string, Shelf>>();
 
@@ -108,7 +114,8 @@ export function shelfOf(rules: readonly Rule[], tool: string, subject: Subject):
   if (!shelf) {
     const matchers: Matcher[] = [];
     rules.forEach((rule, index) => {
-      if (coversTool(rule.tool, tool) && (subject !== "span" || spansParts(rule))) matchers.push(new Matcher(rule, index));
+      if (coversTool(rule.tool, tool) && (subject !== "span" || spansParts(rule)))
+        matchers.push(new Matcher(rule, index));
     });
     shelf = new Shelf(matchers, WORD_OF[subject]);
     byTool.set(key, shelf);

@@ -9,7 +9,8 @@ export const subjectOf = ({ match, pattern }: Rule): string => match ?? (pattern
 export const wordRule = (rule: Rule): string => `${rule.decision} ${rule.tool} ${subjectOf(rule)}`;
 
 /** Equal for rules that match the same calls by the same words. */
-export const targetKey = (rule: Rule): string => `${rule.tool.toLowerCase()} ${isCatchAll(rule) ? "*" : subjectOf(rule)}`;
+export const targetKey = (rule: Rule): string =>
+  `${rule.tool.toLowerCase()} ${isCatchAll(rule) ? "*" : subjectOf(rule)}`;
 
 export const ruleKey = (rule: Rule): string => `${rule.decision} ${targetKey(rule)}`;
 

@@ -99,7 +99,10 @@ function wordCause({ cause, rule, note, fact }: Finding): string {
 
 export function wordWhy(finding: Finding): string {
   const { answeredBy, decision, awaitsTrust, boundary, cause } = finding;
-  const answer = decision === "allow" ? "; bypass allows it" : `; ${answeredBy} mode denies what ${answeredBy === "bypass" ? "needs a person" : "would ask"}`;
+  const answer =
+    decision === "allow"
+      ? "; bypass allows it"
+      : `; ${answeredBy} mode denies what ${answeredBy === "bypass" ? "needs a person" : "would ask"}`;
   const where = boundary && cause !== "outside" && decision !== "allow" ? "outside the working folder, " : "";
   return `${where}${wordCause(finding)}${answeredBy ? answer : ""}${awaitsTrust ? "; the project's files allow it, but are not accepted yet" : ""}`;
 }
@@ -111,7 +114,8 @@ export interface Part {
 }
 
 const saysNothing = ({ decision, fact, cause }: Finding): boolean =>
-  (decision === "allow" || cause === "broken" || cause === "paused") && (fact.kind === "pipeline" || (fact.kind === "run" && fact.use === "guess"));
+  (decision === "allow" || cause === "broken" || cause === "paused") &&
+  (fact.kind === "pipeline" || (fact.kind === "run" && fact.use === "guess"));
 
 /** The strictest first, and without repeats. */
 export function wordFindings(findings: Finding[], here: Here): Part[] {
@@ -126,9 +130,20 @@ export function wordFindings(findings: Finding[], here: Here): Part[] {
 /** The finding that decided. Among allows, one that a rule, a grant or a mode had to let through. */
 export function decisive(findings: Finding[]): Finding | undefined {
   const weight = (finding: Finding) =>
-    strictness(finding) * 10 + (finding.answeredBy === "bypass" ? 4 : finding.rule?.scope === "session" ? 3 : finding.rule ? 2 : finding.cause === "pi-reading" ? 1 : 0);
+    strictness(finding) * 10 +
+    (finding.answeredBy === "bypass"
+      ? 4
+      : finding.rule?.scope === "session"
+        ? 3
+        : finding.rule
+          ? 2
+          : finding.cause === "pi-reading"
+            ? 1
+            : 0);
   let best: Finding | undefined;
-  for (const finding of findings) if (!best || weight(finding) > weight(best) || (weight(finding) === weight(best) && saysNothing(best))) best = finding;
+  for (const finding of findings)
+    if (!best || weight(finding) > weight(best) || (weight(finding) === weight(best) && saysNothing(best)))
+      best = finding;
   return best;
 }
 

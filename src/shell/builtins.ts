@@ -24,7 +24,11 @@ export function splitFlags(args: Arg[], valued = ""): { flags: string; values: M
     if (letters === "-") return { flags, values, rest: args.slice(index + 1) };
     const at = [...letters].findIndex((letter) => valued.includes(letter));
     flags += at < 0 ? letters : letters.slice(0, at + 1);
-    if (at >= 0) values.set(letters[at] ?? "", (at + 1 < letters.length ? literal(letters.slice(at + 1)) : args[++index]) ?? literal(""));
+    if (at >= 0)
+      values.set(
+        letters[at] ?? "",
+        (at + 1 < letters.length ? literal(letters.slice(at + 1)) : args[++index]) ?? literal(""),
+      );
   }
   return { flags, values, rest: args.slice(index) };
 }
@@ -44,7 +48,12 @@ const changeFolder: Builtin = (scope, args, start) => {
   const previous = name === "popd" ? "pushed()" : rest[0]?.value === "-" ? "OLDPWD" : undefined;
   const rotates = name !== "cd" && (flags !== "" || (name === "pushd" && rest.length === 0));
   const searched = state.variables.has("CDPATH") && !/^\.{0,2}\//.test(rest[0]?.value ?? "/");
-  const value = rotates || searched ? UNKNOWN : previous ? variableValue(scope, previous) : (rest[0]?.value ?? variableValue(scope, "HOME"));
+  const value =
+    rotates || searched
+      ? UNKNOWN
+      : previous
+        ? variableValue(scope, previous)
+        : (rest[0]?.value ?? variableValue(scope, "HOME"));
   const path = absolute(state.cwd, value);
   // Bash takes `..` by name, and through links only if that fails.
   const logical = path && posix.resolve(path);
@@ -56,13 +65,21 @@ const changeFolder: Builtin = (scope, args, start) => {
   let moved = withVariable({ ...state, cwd }, "OLDPWD", state.cwd);
   if (name !== "cd") moved = withVariable(moved, "pushed()", name === "pushd" ? state.cwd : UNKNOWN);
   if (moved.variables.has("PWD")) moved = withVariable(moved, "PWD", cwd);
-  const certain = rest.length <= 1 && /^[LP]*$/.test(flags) && path !== undefined && !shell.habits.has("changes-disk") && shell.world.kindOf(cwd) === "folder";
+  const certain =
+    rest.length <= 1 &&
+    /^[LP]*$/.test(flags) &&
+    path !== undefined &&
+    !shell.habits.has("changes-disk") &&
+    shell.world.kindOf(cwd) === "folder";
   return { ok: [moved], failed: certain ? [] : [state] };
 };
 
 const read: Builtin = (scope, args, start) => {
   addRun(scope, args, "reads", start);
-  const { flags, values, rest } = splitFlags(args, "adinNptuOsCc".replace(args[0]?.value === "read" ? /[OsCc]/g : /t/, ""));
+  const { flags, values, rest } = splitFlags(
+    args,
+    "adinNptuOsCc".replace(args[0]?.value === "read" ? /[OsCc]/g : /t/, ""),
+  );
   const callback = values.get("C");
   if (callback) scope.shell.unknown("code", callback.written ?? "-C");
   const line = start.input.trimEnd();
@@ -89,7 +106,8 @@ const trap = simple("wraps", ({ shell, state }, args) => {
   if (!code || signals.length === 0 || code.value === "-") return;
   const ends = endsOf(visitSubshell(shell, () => visitCode(shell, code.value, [state], code.written)));
   const onExitOnly = signals.every(({ value }) => /^(EXIT|0)$/i.test(value));
-  if (!onExitOnly && ends.some((end) => !sameState(end, state))) shell.unknown("code", `a trap that changes the shell: ${code.written}`);
+  if (!onExitOnly && ends.some((end) => !sameState(end, state)))
+    shell.unknown("code", `a trap that changes the shell: ${code.written}`);
   shell.traps.add(code.value);
 });
 
@@ -97,7 +115,8 @@ const source: Builtin = (scope, args, start) => {
   const { state } = scope;
   const file = splitFlags(args).rest[0];
   if (addRun(scope, args, "acts", start, 2) && file) touch(scope, { access: "read", arg: file }, "operand");
-  if (/^\/(dev|proc)\//.test(file?.value ?? "")) visitCode(scope.shell, file?.value === "/dev/stdin" ? start.input : UNKNOWN, [state]);
+  if (/^\/(dev|proc)\//.test(file?.value ?? ""))
+    visitCode(scope.shell, file?.value === "/dev/stdin" ? start.input : UNKNOWN, [state]);
   // The file is a program that the operator allowed. It may have set any variable.
   const variables = new Map([...state.variables].map(([name, value]) => [name, name === "HOME" ? value : UNKNOWN]));
   return either({ ...state, variables });
@@ -126,8 +145,13 @@ const set: Builtin = (scope, args, start) => {
   const { flags, values, rest } = splitFlags(args, "o");
   addRun(scope, args, args.length === 1 ? "acts" : "reads", start);
   const options = args.map(({ value }) => value).join(" ");
-  if (/[ak]/.test(flags) || /allexport|keyword/.test(options) || !isKnown(options)) scope.shell.habits.add("exports-all");
-  if (/[kPH]/.test(flags) || /keyword|physical|hist/.test(options) || !isKnown(flags + (values.get("o")?.value ?? ""))) {
+  if (/[ak]/.test(flags) || /allexport|keyword/.test(options) || !isKnown(options))
+    scope.shell.habits.add("exports-all");
+  if (
+    /[kPH]/.test(flags) ||
+    /keyword|physical|hist/.test(options) ||
+    !isKnown(flags + (values.get("o")?.value ?? ""))
+  ) {
     scope.shell.unknown("code", `set ${joinedCode(args.slice(1))[1]}`);
   }
   const replacesArguments = rest.length > 0 || options.endsWith("--");
@@ -138,12 +162,14 @@ const shopt = simple("reads", ({ shell }, args) => {
   const options = args.map(({ value }) => value).join(" ");
   if (/glob/.test(options)) shell.habits.add("wide-globs");
   if (/lastpipe/.test(options)) shell.habits.add("last-pipe");
-  if (/expand_aliases|cdable|autocd| -\w*o/.test(options) || !isKnown(options)) shell.unknown("code", joinedCode(args)[1]);
+  if (/expand_aliases|cdable|autocd| -\w*o/.test(options) || !isKnown(options))
+    shell.unknown("code", joinedCode(args)[1]);
 });
 
 const alias = simple("wraps", ({ shell, state }, args) => {
   for (const { value, written } of splitFlags(args).rest) {
-    if (value.includes("=")) visitSubshell(shell, () => visitCode(shell, `${value.slice(value.indexOf("=") + 1)} "$@"`, [state], written));
+    if (value.includes("="))
+      visitSubshell(shell, () => visitCode(shell, `${value.slice(value.indexOf("=") + 1)} "$@"`, [state], written));
   }
 });
 
@@ -153,13 +179,15 @@ const namesVariable =
   (scope, args, start) => {
     const { out } = startProgram(scope, args, start);
     args.forEach(({ value }, index) => {
-      if (value.startsWith("-v") && (index === 1 || args[0]?.value !== "printf")) effect(scope, value.slice(2) || (args[index + 1]?.value ?? "_"));
+      if (value.startsWith("-v") && (index === 1 || args[0]?.value !== "printf"))
+        effect(scope, value.slice(2) || (args[index + 1]?.value ?? "_"));
     });
     return either(scope.state, out);
   };
 
 const rebind = simple("acts", ({ shell }, args) => {
-  if (args.some(({ value }) => value.includes(MANY) || /^-\w*[pfnCFWs]/.test(value))) shell.unknown("code", joinedCode(args)[1]);
+  if (args.some(({ value }) => value.includes(MANY) || /^-\w*[pfnCFWs]/.test(value)))
+    shell.unknown("code", joinedCode(args)[1]);
 });
 
 const GROUPS: [string, Builtin][] = [
@@ -178,10 +206,22 @@ const GROUPS: [string, Builtin][] = [
   ["hash enable compgen complete fc", rebind],
   ["printf", namesVariable((scope, name) => assign(scope, name, UNKNOWN))],
   ["test [", namesVariable((scope, name) => /^\w+$/.test(name) || evaluateText(scope, name))],
-  ["let", simple("reads", (scope, args) => { for (const { value, written } of args.slice(1)) evaluateText(scope, value, written); })],
+  [
+    "let",
+    simple("reads", (scope, args) => {
+      for (const { value, written } of args.slice(1)) evaluateText(scope, value, written);
+    }),
+  ],
   ["getopts", simple("reads", (scope, args) => assign(scope, args[2]?.value ?? "_", UNKNOWN))],
   ["wait", simple("reads", (scope, args) => assign(scope, splitFlags(args, "p").values.get("p")?.value ?? "_", TOKEN))],
-  ["shift", simple("reads", (scope) => { scope.state = withVariable(scope.state, "@", UNKNOWN); })],
+  [
+    "shift",
+    simple("reads", (scope) => {
+      scope.state = withVariable(scope.state, "@", UNKNOWN);
+    }),
+  ],
 ];
 
-export const BUILTINS = new Map(GROUPS.flatMap(([names, builtin]) => names.split(" ").map((name) => [name, builtin] as const)));
+export const BUILTINS = new Map(
+  GROUPS.flatMap(([names, builtin]) => names.split(" ").map((name) => [name, builtin] as const)),
+);

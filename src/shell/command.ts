@@ -19,14 +19,15 @@ function assignedValue(scope: Scope, { name, value, append, index }: Assignment)
     const items: Arg[] = [];
     const keyed = value.elements.filter((element) => /^\[.*\]\+?=/s.test(element.text));
     for (const element of value.elements) {
-      if (keyed.includes(element)) evaluateWord(scope, { value: expandWhole(scope, element).replace(/\]\+?=.*/s, "]") });
+      if (keyed.includes(element))
+        evaluateWord(scope, { value: expandWhole(scope, element).replace(/\]\+?=.*/s, "]") });
       else expandWord(scope, element, items);
     }
     text = keyed.length > 0 || items.length === 0 ? UNKNOWN : toList(items.map((item) => item.value));
   }
   const before = variableValue(scope, name);
   // An assignment to an array's name replaces only its first item.
-  if (index || (before[0] === ITEM) !== (text[0] === ITEM) && (append || before[0] === ITEM)) return UNKNOWN;
+  if (index || ((before[0] === ITEM) !== (text[0] === ITEM) && (append || before[0] === ITEM))) return UNKNOWN;
   const whole = append ? before + text : text;
   scope.shell.handled(whole.length);
   return whole;
@@ -48,12 +49,17 @@ function callFunction(scope: Scope, args: Arg[], input: string): State[] {
     shell.calling.add(node);
     const { jumps } = shell;
     const entering = withVariable(state, "@", toList(args.slice(1).map(({ value }) => value)));
-    ends = union(ends, withJumps(shell, () => endsOf(visitNode(shell, node.body, [entering], input))));
+    ends = union(
+      ends,
+      withJumps(shell, () => endsOf(visitNode(shell, node.body, [entering], input))),
+    );
     shell.jumps = jumps;
     shell.calling.delete(node);
   }
   // Any variable that it set may have been local, so both values are kept in view.
-  return ends.map((end) => ({ ...widen({ ...state, cwd: end.cwd }, withVariable(end, "@", state.variables.get("@") ?? UNKNOWN)) }));
+  return ends.map((end) => ({
+    ...widen({ ...state, cwd: end.cwd }, withVariable(end, "@", state.variables.get("@") ?? UNKNOWN)),
+  }));
 }
 
 /** Runs a builtin or a program, passing over functions as `command` does. */
@@ -110,7 +116,8 @@ export function visitCommand(scope: Scope, node: Command, piped: string): Flow {
   }
   const prefix = node.prefix.filter((item) => item.type === "Assignment");
   if (args.length === 0) {
-    for (const assignment of prefix) assign(scope, assignment.name, assignedValue(scope, assignment), writtenValue(assignment));
+    for (const assignment of prefix)
+      assign(scope, assignment.name, assignedValue(scope, assignment), writtenValue(assignment));
   }
   const { input = piped, diverts } = visitRedirects(scope, node.redirects);
   const start: Start = { input, prefix: [] };
@@ -122,6 +129,12 @@ export function visitCommand(scope: Scope, node: Command, piped: string): Flow {
     if (changed.length > 0) runTraps(scope, changed);
   }
   // If a redirect fails, the command is skipped.
-  const skippable = node.redirects.some((redirect) => redirect.type === "Redirect" && !/^(\d|\/dev\/null)$/.test(redirect.target?.text ?? ""));
-  return { ok: flow.ok, failed: skippable ? union(flow.failed, [before]) : flow.failed, out: diverts ? undefined : flow.out };
+  const skippable = node.redirects.some(
+    (redirect) => redirect.type === "Redirect" && !/^(\d|\/dev\/null)$/.test(redirect.target?.text ?? ""),
+  );
+  return {
+    ok: flow.ok,
+    failed: skippable ? union(flow.failed, [before]) : flow.failed,
+    out: diverts ? undefined : flow.out,
+  };
 }

@@ -1,8 +1,8 @@
 import type { TestExpression } from "unbash";
 import { evaluateText, evaluateWord } from "./arithmetic.ts";
 import { expandWhole } from "./expand.ts";
-import type { Scope } from "./shell.ts";
 import { FILE_TEST } from "./readers/test.ts";
+import type { Scope } from "./shell.ts";
 import { touch } from "./touch.ts";
 
 /** `[[ … ]]` */
@@ -11,7 +11,8 @@ export function visitCondition(scope: Scope, node: TestExpression): void {
     case "TestUnary": {
       const value = expandWhole(scope, node.operand);
       if (node.operator === "-v" && !/^\w+$/.test(value)) evaluateText(scope, value, node.operand.text);
-      if (FILE_TEST.test(node.operator)) touch(scope, { access: "list", arg: { value, written: node.operand.value } }, "input");
+      if (FILE_TEST.test(node.operator))
+        touch(scope, { access: "list", arg: { value, written: node.operand.value } }, "input");
       return;
     }
     case "TestBinary":

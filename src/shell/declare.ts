@@ -27,14 +27,18 @@ export function declare(scope: Scope, args: Arg[], start: Start): Flow {
     else if (/[luc]/.test(flags)) shell.attributed.set(name, "other");
     if (builtin === "export" || flags.includes("x")) shell.exported.add(name);
     // A quoted list is parsed when it is assigned.
-    if (value?.[0] === "(" || (value && /[aA]/.test(flags) && value[0] !== "\0" && !isKnown(value) && shown !== "(…)")) {
+    if (
+      value?.[0] === "(" ||
+      (value && /[aA]/.test(flags) && value[0] !== "\0" && !isKnown(value) && shown !== "(…)")
+    ) {
       shell.nested(() => visitCode(shell, `_=${value}`, [scope.state], written));
     }
     if (value !== undefined) assign(scope, name, value, shown);
     else if (builtin !== "export" && builtin !== "readonly") assign(scope, name, UNKNOWN);
     else if (!isKnown(name)) shell.unknown("code", `${builtin} ${written}`);
     else if (scope.state.variables.has(name) && steers(name, variableValue(scope, name))) steer(scope, name, "…");
-    if ((builtin === "readonly" || flags.includes("r")) && !shell.attributed.has(name)) shell.attributed.set(name, "other");
+    if ((builtin === "readonly" || flags.includes("r")) && !shell.attributed.has(name))
+      shell.attributed.set(name, "other");
   }
   return either(scope.state);
 }

@@ -36,7 +36,12 @@ function addPieces(scope: Scope, parts: readonly WordPart[], quoted: boolean, pi
       case "DoubleQuoted":
       case "LocaleString":
         if (!/^"\$(@|\{@\}|\{\w+\[@\]\})"$/.test(part.text)) pieces.push(fixed(""));
-        addPieces(scope, part.parts, !/^"\$(@|\{@\})"$/.test(part.text) || scope.state.variables.get("@") !== "", pieces);
+        addPieces(
+          scope,
+          part.parts,
+          !/^"\$(@|\{@\})"$/.test(part.text) || scope.state.variables.get("@") !== "",
+          pieces,
+        );
         break;
       case "Glob": {
         const dynamic = part.parts?.some(({ type }) => type !== "Literal");
@@ -133,8 +138,12 @@ function addFields(scope: Scope, word: Word, values: string[]): void {
     items.forEach((item, index) => {
       if (index > 0) endField();
       if (kind !== "loose") return add(item, kind === "glob");
-      if (scope.shell.habits.has("own-splitting") && item.length > 1) return add(item.includes(SECRET) ? SECRET + MANY : MANY, false);
-      const fields = item.replaceAll(UNKNOWN, MANY).replaceAll(SECRET, SECRET + MANY).split(/[ \t\n]+/);
+      if (scope.shell.habits.has("own-splitting") && item.length > 1)
+        return add(item.includes(SECRET) ? SECRET + MANY : MANY, false);
+      const fields = item
+        .replaceAll(UNKNOWN, MANY)
+        .replaceAll(SECRET, SECRET + MANY)
+        .split(/[ \t\n]+/);
       if (fields.length > 1) scope.shell.expanded(fields.length);
       fields.forEach((field, position) => {
         if (position > 0) endField();

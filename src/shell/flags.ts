@@ -14,7 +14,11 @@ export type Flags = Map<string, Flag>;
 function parseFlags(spec: string, whole: boolean): Flags {
   const flags: Flags = new Map();
   for (const [, names = "", takes, roles, weight = ""] of spec.matchAll(/([^\s=?!]+)([=?])?([a-z+]+)?(!*)/g)) {
-    const shape = { roles: (takes ? (roles ?? "text").split("+") : []) as Role[], optional: takes === "?", weight: weight.length };
+    const shape = {
+      roles: (takes ? (roles ?? "text").split("+") : []) as Role[],
+      optional: takes === "?",
+      weight: weight.length,
+    };
     const cluster = !whole && /^-[^-|]{2,}$/.test(names);
     for (const group of cluster ? [...names.slice(1)].map((letter) => [`-${letter}`]) : [names.split("|")]) {
       const flag = { names: group, ...shape };

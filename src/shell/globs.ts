@@ -14,7 +14,8 @@ export function expandGlob({ shell, state }: Scope, pattern: string): string[] {
     prefix,
     ...namesIn(prefix).flatMap((name) => {
       const path = onDisk(prefix + name);
-      const plain = world.kindOf(path) === "folder" && world.realPath(path) === `${world.realPath(onDisk(prefix))}/${name}`;
+      const plain =
+        world.kindOf(path) === "folder" && world.realPath(path) === `${world.realPath(onDisk(prefix))}/${name}`;
       return plain ? foldersBelow(`${prefix}${name}/`) : [];
     }),
   ];

@@ -20,7 +20,9 @@ function findFlag(known: Flags[], name: string): Flag | undefined {
 
 /** Many programs take a prefix of a long flag. It keeps the flag's effects, but is not read-only. */
 function findAbbreviated(known: Flags[], name: string): Flag | undefined {
-  const candidates = known.flatMap((flags) => [...flags].filter(([full]) => full.startsWith(name)).map(([, flag]) => flag));
+  const candidates = known.flatMap((flags) =>
+    [...flags].filter(([full]) => full.startsWith(name)).map(([, flag]) => flag),
+  );
   return name.length > 2 ? candidates.sort((a, b) => b.weight - a.weight)[0] : undefined;
 }
 
@@ -85,7 +87,12 @@ function applyOperands(call: Invocation, roles: string[]): void {
   const after = roles.length - star - 1;
   operands.forEach((arg, index) => {
     const fromEnd = operands.length - index;
-    const role = star < 0 || index < star ? roles[index] : fromEnd <= after ? roles[roles.length - fromEnd] : roles[star]?.slice(0, -1);
+    const role =
+      star < 0 || index < star
+        ? roles[index]
+        : fromEnd <= after
+          ? roles[roles.length - fromEnd]
+          : roles[star]?.slice(0, -1);
     if (role === undefined) call.needsRule();
     // An unknown flag may have taken a value, and so shifted the operands.
     const unsure = role === undefined || (role === "text" && call.hasUnknownFlag && !call.row.anyFlags);
@@ -96,7 +103,12 @@ function applyOperands(call: Invocation, roles: string[]): void {
 /** For a program or subcommand that is not listed: the words in front that look like subcommands. */
 export function guessStem(args: Arg[], from: number): number | undefined {
   const rest = args.slice(from).map(({ value }) => value);
-  if (rest.some((word) => INLINE_CODE.test(word) || (word.length < 40 && /^[\w:=-]+$/.test(word) && CANNOT_BE_UNDONE.test(word)))) return undefined;
+  if (
+    rest.some(
+      (word) => INLINE_CODE.test(word) || (word.length < 40 && /^[\w:=-]+$/.test(word) && CANNOT_BE_UNDONE.test(word)),
+    )
+  )
+    return undefined;
   if (rest.length === 0) return undefined;
   const first = rest.findIndex((word) => word[0] !== "-");
   if (first < 0 || !SUBCOMMAND.test(rest[first] ?? "")) return first === 0 ? from : from + 1;
@@ -142,7 +154,9 @@ export function interpret(args: Arg[], top: Row): Invocation | undefined {
       if (!flagsEnded && mayBeFlag(value)) call.hasUnknownFlag = true;
       if (name && sub) {
         if (call.hasUnknownFlag) call.stem = undefined;
-        const heavy = [...call.flags.keys()].some((flag) => (findFlag([flagsOf(row.leading ?? "", row), ...known], flag)?.weight ?? 0) > 0);
+        const heavy = [...call.flags.keys()].some(
+          (flag) => (findFlag([flagsOf(row.leading ?? "", row), ...known], flag)?.weight ?? 0) > 0,
+        );
         for (const each of args.slice(from, index)) call.leading.add(each);
         call.subcommands.set(arg, name);
         Object.assign(call, { row: top.wholeFlags ? withWholeFlags(sub) : sub, use: sub.use });
@@ -150,7 +164,8 @@ export function interpret(args: Arg[], top: Row): Invocation | undefined {
         known = [flagsOf(sub.flags, call.row), ...known];
         enter(sub);
         from = index + 1;
-        if (onlyAsksAbout(call, top, from) && !heavy && !call.hasUnknownFlag && call.folders.length === 0) return undefined;
+        if (onlyAsksAbout(call, top, from) && !heavy && !call.hasUnknownFlag && call.folders.length === 0)
+          return undefined;
       } else if (role === "command" || role === "carried") {
         call.inners.push({ args: args.slice(index), carried: role === "carried" });
         break;
@@ -176,6 +191,7 @@ function stemOf({ row, args, operands }: Invocation, from: number): number | und
   if (row.offer === "exact") return undefined;
   if (row.offer === undefined) return row.sub && row.use === "acts" ? guessStem(args, from) : from;
   const last = operands[row.offer - 1];
-  if (!last || operands.some(({ value }) => isKnown(value) && SUBCOMMAND.test(value) && CANNOT_BE_UNDONE.test(value))) return undefined;
+  if (!last || operands.some(({ value }) => isKnown(value) && SUBCOMMAND.test(value) && CANNOT_BE_UNDONE.test(value)))
+    return undefined;
   return args.indexOf(last) + 1;
 }

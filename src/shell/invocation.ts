@@ -15,7 +15,8 @@ export type Inner = ({ args: Arg[] } | { code: Arg; parameters?: Arg[] }) & {
   elsewhere?: boolean;
 };
 
-export const PRINTS_ENVIRONMENT = /(?<![.\w"])env\b|\$ENV\b|\b(import|include|input_filename|load\w*|strenv|envsubst|eval)\s*["(]/;
+export const PRINTS_ENVIRONMENT =
+  /(?<![.\w"])env\b|\$ENV\b|\b(import|include|input_filename|load\w*|strenv|envsubst|eval)\s*["(]/;
 
 /** One use of a program, as its row reads it. */
 export class Invocation {
@@ -83,7 +84,8 @@ export class Invocation {
         this.files.push({ access: "write", arg, mention: true });
         return;
       case "mention":
-        for (const path of pathsIn(value)) this.files.push({ access: "read", arg: { value: path, written }, mention: true });
+        for (const path of pathsIn(value))
+          this.files.push({ access: "read", arg: { value: path, written }, mention: true });
         return;
       case "rev": {
         const path = /^(?::\d:|[^:]*:(?![(/!^]))(.+)/s.exec(value)?.[1];

@@ -15,7 +15,8 @@ export function simpleValue(scope: Scope, name: string): string {
   if (!/^([@*]|[1-9]\d*)$/.test(name)) return itemsOf(variableValue(scope, name))[0] ?? "";
   const list = scope.state.variables.get("@") ?? UNKNOWN;
   const items = list === "" ? [] : itemsOf(list);
-  if (list === UNKNOWN || list === SECRET || list.includes(MANY)) return name === "@" ? list + MANY : list[0] === ITEM ? UNKNOWN : list;
+  if (list === UNKNOWN || list === SECRET || list.includes(MANY))
+    return name === "@" ? list + MANY : list[0] === ITEM ? UNKNOWN : list;
   if (name === "@") return list;
   return name === "*" ? joinItems(scope, items) : (items[Number(name) - 1] ?? "");
 }
@@ -66,7 +67,8 @@ function operate(scope: Scope, part: ParameterExpansionPart, operation: Paramete
       const pattern = expandPattern(scope, operation.pattern);
       const replacement = expandWhole(scope, operation.replacement);
       const simple = plain && pattern !== "" && isKnown(pattern + replacement) && !hasGlob(pattern);
-      if (!simple || /[&\\]/.test(replacement) || !/^\/\/?$/.test(operation.operator)) return unknown + vague(replacement);
+      if (!simple || /[&\\]/.test(replacement) || !/^\/\/?$/.test(operation.operator))
+        return unknown + vague(replacement);
       scope.shell.handled(value.length * replacement.length);
       return value[operation.operator === "/" ? "replace" : "replaceAll"](unescapeGlob(pattern), () => replacement);
     }

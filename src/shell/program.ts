@@ -31,7 +31,8 @@ const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const UNLISTED = acts("", "mention*", { open: true });
 
 const writtenWords = (args: Arg[]): string[] => args.flatMap(({ written }) => written ?? []);
-const sameWords = (a: string[], b: string[]): boolean => a.length === b.length && a.every((word, index) => word === b[index]);
+const sameWords = (a: string[], b: string[]): boolean =>
+  a.length === b.length && a.every((word, index) => word === b[index]);
 
 function spellingsOf(args: Arg[], words: string[], call: Invocation | undefined): string[][] {
   const spell = (arg: Arg): string => {
@@ -48,13 +49,24 @@ function spellingsOf(args: Arg[], words: string[], call: Invocation | undefined)
 }
 
 /** Adds the run fact, unless it has been added in this very state. */
-export function addRun(scope: Scope, args: Arg[], use: Use, start: Start, stem?: number, call?: Invocation): RunFact | undefined {
+export function addRun(
+  scope: Scope,
+  args: Arg[],
+  use: Use,
+  start: Start,
+  stem?: number,
+  call?: Invocation,
+): RunFact | undefined {
   const { shell, state } = scope;
   let key = `${shell.standing} ${use} ${state.cwd} ${state.steering}`;
   for (const { value, written } of args) key += written === value ? `\0${value}` : `\0${value}\0${written}`;
   if (!shell.isNew(key)) return undefined;
   const words = writtenWords(args);
-  const fact: RunFact = { kind: "run", words, use: shell.standing === "own" ? use : shell.standing === "carried" ? "wraps" : "guess" };
+  const fact: RunFact = {
+    kind: "run",
+    words,
+    use: shell.standing === "own" ? use : shell.standing === "carried" ? "wraps" : "guess",
+  };
   const spellings = spellingsOf(args, words, call);
   if (spellings.length > 0) fact.spellings = spellings;
   if (state.steering.length > 0 && fact.use !== "wraps") fact.steering = [...state.steering];
@@ -67,12 +79,23 @@ export function addRun(scope: Scope, args: Arg[], use: Use, start: Start, stem?:
 /** What an allow may pass over: `git -C dir` and the pager. */
 function withoutPlace(args: Arg[], call: Invocation | undefined): Arg[] {
   if (args[0]?.value !== "git" || !call?.leading.size) return args;
-  return args.filter((arg) => !call.leading.has(arg) || !(/^(-C|-P|--no-pager)$/.test(arg.value) || call.folders.includes(arg)));
+  return args.filter(
+    (arg) => !call.leading.has(arg) || !(/^(-C|-P|--no-pager)$/.test(arg.value) || call.folders.includes(arg)),
+  );
 }
 
-function setIntent({ shell, state }: Scope, fact: RunFact, args: Arg[], stem: number | undefined, call?: Invocation): void {
+function setIntent(
+  { shell, state }: Scope,
+  fact: RunFact,
+  args: Arg[],
+  stem: number | undefined,
+  call?: Invocation,
+): void {
   const plain = withoutPlace(args, call);
-  const alike = [...(plain.length < args.length ? [writtenWords(plain).join(" ")] : []), ...(call?.normal ? [call.normal.text] : [])];
+  const alike = [
+    ...(plain.length < args.length ? [writtenWords(plain).join(" ")] : []),
+    ...(call?.normal ? [call.normal.text] : []),
+  ];
   if (alike.length > 0) fact.alike = alike;
   const said = stem === undefined ? plain : plain.slice(0, stem - (args.length - plain.length));
   if (call?.normal?.intent) fact.intent = call.normal.intent;
@@ -81,17 +104,33 @@ function setIntent({ shell, state }: Scope, fact: RunFact, args: Arg[], stem: nu
 
   const moved = state.cwd !== shell.world.cwd || (call?.folders.length ?? 0) > 0;
   const isRelative = (arg: Arg) => arg.value[0] !== "/";
-  const namesPath = (arg: Arg) => isRelative(arg) && (/^[^\s:@=]*(\/|\.\w+$)/.test(arg.value) || call?.files.some((file) => file.arg === arg && !file.mention));
-  const fromVariable = ({ value, written = "" }: Arg) => value !== written && /[$`…]|\{\}/.test(written.replace(/^\$\{?HOME\}?/, ""));
+  const namesPath = (arg: Arg) =>
+    isRelative(arg) &&
+    (/^[^\s:@=]*(\/|\.\w+$)/.test(arg.value) || call?.files.some((file) => file.arg === arg && !file.mention));
+  const fromVariable = ({ value, written = "" }: Arg) =>
+    value !== written && /[$`…]|\{\}/.test(written.replace(/^\$\{?HOME\}?/, ""));
   const lost = moved && (stem === undefined || said.some(namesPath));
-  if (call?.readsProgramFromInput || said.some(fromVariable) || (lost && (said.some(namesPath) || !isWithin(state.cwd, shell.world.cwd) || (call?.folders.length ?? 0) > 0))) fact.unsaid = true;
+  if (
+    call?.readsProgramFromInput ||
+    said.some(fromVariable) ||
+    (lost && (said.some(namesPath) || !isWithin(state.cwd, shell.world.cwd) || (call?.folders.length ?? 0) > 0))
+  )
+    fact.unsaid = true;
 }
 
 /** A child shell sees only what was exported. */
 function childState({ shell, state }: Scope, parameters: Arg[] | undefined): State {
   const inherited = (name: string) => name === "HOME" || shell.exported.has(name);
-  const variables = new Map([...state.variables].map(([name, value]) => [name, inherited(name) ? value : value.includes(SECRET) ? SECRET : UNKNOWN]));
-  return { ...state, variables: variables.set("@", parameters ? toList(parameters.map(({ value }) => value)) : UNKNOWN) };
+  const variables = new Map(
+    [...state.variables].map(([name, value]) => [
+      name,
+      inherited(name) ? value : value.includes(SECRET) ? SECRET : UNKNOWN,
+    ]),
+  );
+  return {
+    ...state,
+    variables: variables.set("@", parameters ? toList(parameters.map(({ value }) => value)) : UNKNOWN),
+  };
 }
 
 function startInner(outer: Scope, inner: Inner, start: Start): Started {
@@ -108,7 +147,9 @@ function startInner(outer: Scope, inner: Inner, start: Start): Started {
   if (inner.cleanEnvironment) shell.habits.add("clean-environment");
   const visit = (): Started => {
     if ("args" in inner) return startProgram(scope, inner.args, { input: inner.input ?? start.input, prefix });
-    return visitSubshell(shell, () => visitCode(shell, inner.code.value, [childState(scope, inner.parameters)], inner.code.written));
+    return visitSubshell(shell, () =>
+      visitCode(shell, inner.code.value, [childState(scope, inner.parameters)], inner.code.written),
+    );
   };
   if ("code" in inner && !inner.carried) return visit();
   return shell.nested(visit, inner.carried && shell.standing === "own" ? "carried" : shell.standing);
@@ -122,7 +163,11 @@ function guessAtTrailingWords(scope: Scope, call: Invocation): void {
   if (at > 0) scope.shell.nested(() => startProgram(scope, args.slice(at), start), "guessed");
   if (call.row === UNLISTED) return;
   for (const { value } of args.slice(1)) {
-    if (/\s/.test(value)) scope.shell.nested(() => visitSubshell(scope.shell, () => visitCode(scope.shell, value, [scope.state])), "guessed");
+    if (/\s/.test(value))
+      scope.shell.nested(
+        () => visitSubshell(scope.shell, () => visitCode(scope.shell, value, [scope.state])),
+        "guessed",
+      );
   }
 }
 
@@ -170,10 +215,15 @@ export function startProgram(outer: Scope, args: Arg[], start: Start): Started {
     addRun(outer, args, "reads", start, args.length);
     return { stem: args.length };
   }
-  const showsSecret = !call.row.silent && (start.input.includes(SECRET) || args.some(({ value }) => value.includes(SECRET)));
+  const showsSecret =
+    !call.row.silent && (start.input.includes(SECRET) || args.some(({ value }) => value.includes(SECRET)));
   if (showsSecret && call.use !== "wraps" && call.use !== "acts") call.needsRule("exact");
   if (call.use === "self") {
-    world.add({ kind: "self", text: writtenWords(args).join(" "), ...(shell.standing === "guessed" && { guess: true }) });
+    world.add({
+      kind: "self",
+      text: writtenWords(args).join(" "),
+      ...(shell.standing === "guessed" && { guess: true }),
+    });
     return {};
   }
 
@@ -186,7 +236,8 @@ export function startProgram(outer: Scope, args: Arg[], start: Start): Started {
 
   const scope = enterFolders(outer, call);
   const folder = call.folders.at(-1);
-  if (fact && folder) touch(outer, { access: "list", arg: { value: scope.state.cwd, written: folder.written } }, "operand");
+  if (fact && folder)
+    touch(outer, { access: "list", arg: { value: scope.state.cwd, written: folder.written } }, "operand");
   if (fact) touchOperands(scope, call);
   if (open) guessAtTrailingWords(scope, call);
   const started: Started = { stem: call.stem, out: call.out ?? printed(call, start.input) };
@@ -211,15 +262,20 @@ function touchOperands(scope: Scope, call: Invocation): void {
   for (const [link, target] of call.links) shell.world.link(link, target);
   // Where a set of files stands for one argument, its other files spill into the operands.
   if (call.inners.length === 0 && !call.row.anyFlags) {
-    const spilt = call.args.filter((arg) => shell.fileSets[fileSetIndex(arg.value)] && !call.files.some((file) => file.arg === arg));
+    const spilt = call.args.filter(
+      (arg) => shell.fileSets[fileSetIndex(arg.value)] && !call.files.some((file) => file.arg === arg),
+    );
     for (const arg of spilt) touch(scope, { access: "read", arg }, "operand");
   }
   // A program that is not understood may write wherever it is started.
-  if (call.use === "acts" && isKnown(state.cwd) && state.cwd !== shell.world.cwd && shell.standing === "own") shell.world.workIn(state.cwd);
+  if (call.use === "acts" && isKnown(state.cwd) && state.cwd !== shell.world.cwd && shell.standing === "own")
+    shell.world.workIn(state.cwd);
 }
 
 function printed({ row, files, use, hasUnknownFlag }: Invocation, input: string): string | undefined {
   if (use !== "reads" || hasUnknownFlag) return undefined;
   if (row.prints === "token") return TOKEN;
-  return row.prints === "lines" && files.length === 0 && fileSetIndex(input.trimEnd()) >= 0 && !isKnown(input) ? input : undefined;
+  return row.prints === "lines" && files.length === 0 && fileSetIndex(input.trimEnd()) >= 0 && !isKnown(input)
+    ? input
+    : undefined;
 }

@@ -17,7 +17,13 @@ export function visitRedirects(scope: Scope, redirects: readonly Redirection[]):
   for (const redirect of redirects) {
     const { descriptor, operator } = redirect;
     if (descriptor?.type === "FileDescriptorVariable") assign(scope, descriptor.name, UNKNOWN);
-    const stream = descriptor ? (descriptor.type === "FileDescriptor" ? descriptor.value : -1) : operator[0] === "<" ? 0 : 1;
+    const stream = descriptor
+      ? descriptor.type === "FileDescriptor"
+        ? descriptor.value
+        : -1
+      : operator[0] === "<"
+        ? 0
+        : 1;
     let text = UNKNOWN;
     if (redirect.type === "HereDoc") text = hereDocument(scope, redirect);
     else if (!redirect.target) scope.shell.unknown("syntax", `${operator} has no target`);

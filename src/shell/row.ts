@@ -79,7 +79,13 @@ export type Table = Record<string, Row>;
 
 const row =
   (use: Row["use"], defaultOperands: string, defaults: Partial<Row> = {}) =>
-  (flags = "", operands = defaultOperands, rest: Partial<Row> = {}): Row => ({ use, flags, operands, ...defaults, ...rest });
+  (flags = "", operands = defaultOperands, rest: Partial<Row> = {}): Row => ({
+    use,
+    flags,
+    operands,
+    ...defaults,
+    ...rest,
+  });
 
 export const reads = row("reads", "");
 export const edits = row("edits", "write*");
@@ -90,7 +96,8 @@ export const wraps = row("wraps", "command");
 export const runner = row("acts", "carried");
 export const self = row("self", "text*");
 /** Does nothing that is read-only without one of its subcommands. */
-export const group = (sub: Table, flags = "", rest: Partial<Row> = {}): Row => acts(flags, "mention*", { sub, ...rest });
+export const group = (sub: Table, flags = "", rest: Partial<Row> = {}): Row =>
+  acts(flags, "mention*", { sub, ...rest });
 
 const indexes = new WeakMap<Table, Map<string, [usualName: string, Row]>>();
 

@@ -28,7 +28,8 @@ export interface FileSet {
 }
 
 /** Things that a script may switch on. None is ever switched off again, which errs on the strict side. */
-export type Habit = "changes-disk" | "wide-globs" | "own-splitting" | "exports-all" | "untracked" | "last-pipe" | "clean-environment";
+export type Habit =
+  "changes-disk" | "wide-globs" | "own-splitting" | "exports-all" | "untracked" | "last-pipe" | "clean-environment";
 
 /** What holds for the whole of one call, whichever way it goes. */
 export class Shell {

@@ -76,7 +76,8 @@ function visitAndOr(shell: Shell, { commands, operators }: AndOr, states: State[
     const onFailure = operators[index - 1] === "||";
     const entering = onFailure ? flow.failed : flow.ok;
     const next = visitNode(shell, command, orElse(entering, orElse(endsOf(flow), states)), input);
-    if (entering.length > 0) flow = merge(onFailure ? { ok: flow.ok, failed: [] } : { ok: [], failed: flow.failed }, next);
+    if (entering.length > 0)
+      flow = merge(onFailure ? { ok: flow.ok, failed: [] } : { ok: [], failed: flow.failed }, next);
   });
   return flow;
 }
@@ -88,7 +89,9 @@ function visitPipeline(shell: Shell, { commands, prefixes }: Pipeline, states: S
     return prefixes.length > 0 ? any(endsOf(flow)) : flow;
   }
   const stages = commands.map((command) =>
-    command.type === "Command" && command.name ? [command.name.value, ...command.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text))].join(" ") : "(…)",
+    command.type === "Command" && command.name
+      ? [command.name.value, ...command.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text))].join(" ")
+      : "(…)",
   );
   const text = stages.join(" | ");
   if (shell.standing !== "guessed" && shell.isNew(`| ${text}`)) shell.world.add({ kind: "pipeline", text });
@@ -115,7 +118,11 @@ function visitCase(shell: Shell, node: Case, start: State[], input: string): Flo
   let states = inEach(shell, start, (scope) => expandWhole(scope, node.word));
   let ends = states;
   for (const { pattern, body, terminator } of node.items) {
-    for (const word of pattern) states = union(states, inEach(shell, states, (scope) => expandWhole(scope, word)));
+    for (const word of pattern)
+      states = union(
+        states,
+        inEach(shell, states, (scope) => expandWhole(scope, word)),
+      );
     const after = endsOf(visitList(shell, body, states, input));
     if (terminator !== ";;") states = union(states, after);
     ends = union(ends, after);
@@ -140,8 +147,12 @@ function visitLoop(shell: Shell, start: State[], round: (states: State[]) => Sta
     const { learnt } = shell;
     const entering = states;
     const ends = withJumps(shell, () => round(entering));
-    const next = entering.map((state) => ends.filter((end) => !entering.some((known) => sameState(known, end))).reduce(widen, state));
-    const settled = next.every((state, index) => state === entering[index] || entering.some((known) => sameState(known, state)));
+    const next = entering.map((state) =>
+      ends.filter((end) => !entering.some((known) => sameState(known, end))).reduce(widen, state),
+    );
+    const settled = next.every(
+      (state, index) => state === entering[index] || entering.some((known) => sameState(known, state)),
+    );
     states = union([], next);
     if (settled && learnt === shell.learnt) return any(states);
   }
@@ -161,7 +172,11 @@ function visitFor(shell: Shell, node: For | Select, start: State, input: string)
   for (const { value } of values) {
     const entering = states;
     const outer = shell.jumps;
-    if (isKnown(value)) states = orElse(withJumps(shell, () => round(value)(entering)), entering);
+    if (isKnown(value))
+      states = orElse(
+        withJumps(shell, () => round(value)(entering)),
+        entering,
+      );
     else states = visitLoop(shell, entering, round(value)).ok;
     if (shell.jumps !== outer) jumped = union(jumped, states);
   }
@@ -173,7 +188,8 @@ function define(shell: Shell, node: FunctionNode, states: State[]): Flow {
   shell.functions.set(node.name.value, bodies);
   if (!bodies.has(node)) bodies.set(node, states.reduce(widen));
   // A name that a state lacks may still be a program there.
-  const defined = (state: State) => (state.variables.size < 256 ? withVariable(state, `${node.name.value}()`, "defined") : state);
+  const defined = (state: State) =>
+    state.variables.size < 256 ? withVariable(state, `${node.name.value}()`, "defined") : state;
   return any(states.map(defined));
 }
 

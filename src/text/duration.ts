@@ -5,7 +5,11 @@ const UNITS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_
 /** Milliseconds in `90s`, `15m` or `1h30m`. */
 export function parseDuration(text: string): number {
   const compact = text.toLowerCase().replaceAll(" ", "");
-  const parts = [...compact.matchAll(/(\d{1,6}(?:\.\d+)?)(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)/gy)];
+  const parts = [
+    ...compact.matchAll(
+      /(\d{1,6}(?:\.\d+)?)(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)/gy,
+    ),
+  ];
   const total = parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * (UNITS[unit?.[0] ?? ""] ?? 0), 0);
   if (total <= 0 || parts.map(([part]) => part).join("") !== compact) {
     throw new Refusal(`"${text}" is not a length of time. Write it like 90s, 15m, 2h or 7d.`);

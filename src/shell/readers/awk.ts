@@ -31,7 +31,8 @@ export const readAwk: Reader = (call) => {
   if (!redirects && !REACHES_OUT.test(program)) return;
 
   call.needsRule("exact");
-  const asCode = (code: string | undefined) => call.apply("code", { value: code ?? UNKNOWN, written: "a command that awk builds" });
+  const asCode = (code: string | undefined) =>
+    call.apply("code", { value: code ?? UNKNOWN, written: "a command that awk builds" });
   for (const [, code] of program.matchAll(/\bsystem\s*\((?:\s*"([^"\\]*)"\s*\))?/g)) asCode(code);
   for (const [, code] of program.matchAll(/(?:"([^"\\]*)")?\s*\|&?\s*getline/g)) asCode(code);
   for (const [, path = ""] of program.matchAll(/getline[\w\s]*<\s*"([^"\\]*)"/g)) call.apply("read", literal(path));

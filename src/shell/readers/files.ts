@@ -13,12 +13,24 @@ function destinations(call: Invocation, { shell, state }: Scope): [source: Arg, 
   const target = call.valuesOf("-t")[0] ?? (sources.length > 1 ? sources.pop() : literal("."));
   if (!target) return [];
   const path = absolute(state.cwd, target.value);
-  const isFolder = sources.length > 1 || call.has("-t") || target.value.endsWith("/") || (path && shell.world.kindOf(path) === "folder");
+  const isFolder =
+    sources.length > 1 ||
+    call.has("-t") ||
+    target.value.endsWith("/") ||
+    (path && shell.world.kindOf(path) === "folder");
   return sources.flatMap((source): [Arg, Arg][] => {
-    const name = isKnown(source.value) ? (call.has("--parents") ? source.value : posix.basename(source.value)) : source.value;
+    const name = isKnown(source.value)
+      ? call.has("--parents")
+        ? source.value
+        : posix.basename(source.value)
+      : source.value;
     const inside = { value: `${target.value}/${name}`, written: `${target.written}/${source.written ?? name}` };
     // BSD's cp takes `dir/` for the contents of `dir`.
-    if (isFolder && source.value.endsWith("/") && call.has("-r", "-a")) return [[source, inside], [source, target]];
+    if (isFolder && source.value.endsWith("/") && call.has("-r", "-a"))
+      return [
+        [source, inside],
+        [source, target],
+      ];
     return [[source, isFolder && !call.has("-T") ? inside : target]];
   });
 }
@@ -39,7 +51,11 @@ export const readCopy: Reader = (call, scope) => {
 export const readMove: Reader = (call, scope) => {
   for (const [source, arg] of destinations(call, scope)) {
     // Under a new name, a file could be read past the rules for its old one.
-    call.files.push({ access: "remove", arg: source }, { access: "read", arg: source, renamed: "moved" }, { access: "write", arg, from: source });
+    call.files.push(
+      { access: "remove", arg: source },
+      { access: "read", arg: source, renamed: "moved" },
+      { access: "write", arg, from: source },
+    );
   }
 };
 
@@ -97,11 +113,19 @@ export const readTar: Reader = (call) => {
   if (call.stem !== undefined) call.stem = 2;
   if (archive && archive.value !== "-") call.apply(packs ? "write" : "read", archive);
   const folders = call.valuesOf("-C");
-  const inFolder = (arg: Arg): Arg[] => [...folders.map(({ value }) => ({ ...arg, value: arg.value[0] === "/" ? arg.value : `${value}/${arg.value}` })), ...(folders.length === 1 && call.args.indexOf(folders[0] as Arg) < call.args.indexOf(arg) ? [] : [arg])];
+  const inFolder = (arg: Arg): Arg[] => [
+    ...folders.map(({ value }) => ({ ...arg, value: arg.value[0] === "/" ? arg.value : `${value}/${arg.value}` })),
+    ...(folders.length === 1 && call.args.indexOf(folders[0] as Arg) < call.args.indexOf(arg) ? [] : [arg]),
+  ];
   const excluded = call.valuesOf("--exclude").map(({ value }) => compileName(value));
-  const walk = { followLinks: call.has("-h"), admits: ({ names }: { names: readonly string[] }) => !excluded.some((test) => test(names.at(-1) ?? "")) };
+  const walk = {
+    followLinks: call.has("-h"),
+    admits: ({ names }: { names: readonly string[] }) => !excluded.some((test) => test(names.at(-1) ?? "")),
+  };
   if (packs) for (const arg of operands.flatMap(inFolder)) call.files.push({ access: "read", arg, walk });
-  if (unpacks) for (const arg of [...(folders.length > 0 ? folders : [literal(".")]), ...operands.flatMap(inFolder)]) call.apply("write", arg);
+  if (unpacks)
+    for (const arg of [...(folders.length > 0 ? folders : [literal(".")]), ...operands.flatMap(inFolder)])
+      call.apply("write", arg);
 };
 
 export const readUnzip: Reader = (call) => {

@@ -20,7 +20,8 @@ const MAYBE: Truth = { yes: true, no: true };
 const truth = (holds: boolean): Truth => ({ yes: holds, no: !holds });
 const PLAIN = /^-(empty|readable|writable|executable|nouser|nogroup|false|quit)$/;
 const OPTION = /^-(true|depth|d|xdev|mount|noleaf|daystart|follow|nowarn|ignore_readdir_race)$/;
-const VALUED = /^-([acm](time|min|newer)|newer\w*|size|perm|user|group|[ug]id|links|inum|i?regex|regextype|i?lname|samefile|fstype|xtype|used|(max|min)depth)$/;
+const VALUED =
+  /^-([acm](time|min|newer)|newer\w*|size|perm|user|group|[ug]id|links|inum|i?regex|regextype|i?lname|samefile|fstype|xtype|used|(max|min)depth)$/;
 const MOST_TOKENS = 2000;
 
 export const readFind: Reader = (call, scope) => {
@@ -71,7 +72,8 @@ export const readFind: Reader = (call, scope) => {
       const value = args[at++]?.value ?? UNKNOWN;
       if (value.includes(MANY)) understood = false;
       if (!isKnown(value)) return () => MAYBE;
-      if (name === "-type") return ({ isFolder }) => (isFolder ? truth(value.includes("d")) : value === "d" ? truth(false) : MAYBE);
+      if (name === "-type")
+        return ({ isFolder }) => (isFolder ? truth(value.includes("d")) : value === "d" ? truth(false) : MAYBE);
       const fold = (text: string) => (name[1] === "i" ? text.toLowerCase() : text);
       const matches = compileName(fold(value));
       return ({ path }) => truth(matches(fold(/^-i?name$/.test(name) ? path.slice(path.lastIndexOf("/") + 1) : path)));
@@ -81,17 +83,19 @@ export const readFind: Reader = (call, scope) => {
     return () => (OPTION.test(name) || name.endsWith("depth") ? truth(true) : MAYBE);
   };
   /** Evaluates left to right until one gives `stopsOn`. */
-  const chain = (tests: Test[], stopsOn: keyof Truth): Test => (visit, sure) => {
-    const goesOn = stopsOn === "no" ? "yes" : "no";
-    const result = { yes: false, no: false, [goesOn]: true };
-    for (const test of tests) {
-      if (!result[goesOn]) break;
-      const next = test(visit, sure && !result[stopsOn]);
-      result[stopsOn] ||= next[stopsOn];
-      result[goesOn] = next[goesOn];
-    }
-    return result;
-  };
+  const chain =
+    (tests: Test[], stopsOn: keyof Truth): Test =>
+    (visit, sure) => {
+      const goesOn = stopsOn === "no" ? "yes" : "no";
+      const result = { yes: false, no: false, [goesOn]: true };
+      for (const test of tests) {
+        if (!result[goesOn]) break;
+        const next = test(visit, sure && !result[stopsOn]);
+        result[stopsOn] ||= next[stopsOn];
+        result[goesOn] = next[goesOn];
+      }
+      return result;
+    };
   const conditions = (): Test => {
     const tests: Test[] = [];
     while (at < args.length && !/^(-or?|\))$/.test(peek() ?? "")) {
@@ -111,12 +115,18 @@ export const readFind: Reader = (call, scope) => {
   if (!understood) call.needsRule("exact");
 
   const words = args.map(({ value }) => value);
-  const deepest = words.includes("-maxdepth") && understood ? Number(words[words.lastIndexOf("-maxdepth") + 1]) : Number.NaN;
+  const deepest =
+    words.includes("-maxdepth") && understood ? Number(words[words.lastIndexOf("-maxdepth") + 1]) : Number.NaN;
   const prunes = understood && !words.some((word) => /^-(depth|d|delete|mindepth)$/.test(word));
   const walkFor = (index: number): Walk => {
     const visits = ({ names, isFolder }: Entry): Visit[] =>
       roots.map(({ value }) => {
-        const visit = { path: [value.replace(/\/$/, ""), ...names].join("/"), isFolder, reached: new Set<number>(), pruned: false };
+        const visit = {
+          path: [value.replace(/\/$/, ""), ...names].join("/"),
+          isFolder,
+          reached: new Set<number>(),
+          pruned: false,
+        };
         expression(visit, true);
         return visit;
       });
@@ -129,7 +139,9 @@ export const readFind: Reader = (call, scope) => {
   };
   const paths = roots.flatMap(({ value }) => absolute(scope.state.cwd, value) ?? []);
   const filesOf = (index: number, whole: boolean, neverEmpty: boolean, cwd?: string): string =>
-    paths.length < roots.length ? UNKNOWN : scope.shell.markFiles({ roots: paths, walk: walkFor(index), whole, neverEmpty, cwd });
+    paths.length < roots.length
+      ? UNKNOWN
+      : scope.shell.markFiles({ roots: paths, walk: walkFor(index), whole, neverEmpty, cwd });
   const here = roots.every(({ value }) => value[0] === "/") ? undefined : scope.state.cwd;
 
   actions.forEach(({ name, args: taken }, index) => {
@@ -142,8 +154,12 @@ export const readFind: Reader = (call, scope) => {
     } else if (/^-(exec|ok)/.test(name) && taken.length > 0) {
       const elsewhere = name.endsWith("dir");
       const files = filesOf(index, true, true, elsewhere ? undefined : here);
-      const placed = taken.map((arg) => ({ ...arg, value: arg.value === "{}" ? files : arg.value.replaceAll("{}", UNKNOWN) }));
+      const placed = taken.map((arg) => ({
+        ...arg,
+        value: arg.value === "{}" ? files : arg.value.replaceAll("{}", UNKNOWN),
+      }));
       call.inners.push({ args: placed, elsewhere });
-    } else if (/^-print0?$/.test(name) && actions.length === 1) call.out = filesOf(index, name === "-print0", false, here);
+    } else if (/^-print0?$/.test(name) && actions.length === 1)
+      call.out = filesOf(index, name === "-print0", false, here);
   });
 };

@@ -21,12 +21,27 @@ export const readPi: Reader = (call, { shell, state }) => {
   const words = call.args.slice(1).map(({ value }) => value);
   const loosens = words.some((word, index) => {
     const mode = word === "--permission-mode" ? (words[index + 1] ?? "") : /^--permission-mode=(.*)/s.exec(word)?.[1];
-    return LOOSER_FLAG.test(word) || /^\s*\/(permissions|plan)\b/.test(word) || (mode !== undefined && !STRICTER_MODE.test(mode));
+    return (
+      LOOSER_FLAG.test(word) ||
+      /^\s*\/(permissions|plan)\b/.test(word) ||
+      (mode !== undefined && !STRICTER_MODE.test(mode))
+    );
   });
-  const reconfigures = words[0] === "config" || (/^(remove|uninstall)$/.test(words[0] ?? "") && words.some((word) => !isKnown(word) || /gatehouse|^[./~]/.test(word)));
-  const moved = shell.habits.has("clean-environment") || [...state.steering, ...state.variables.keys()].some((name) => /^(HOME=|PI_CODING_AGENT_DIR|PI_SESSION_ID|GATEHOUSE_)/.test(name));
+  const reconfigures =
+    words[0] === "config" ||
+    (/^(remove|uninstall)$/.test(words[0] ?? "") &&
+      words.some((word) => !isKnown(word) || /gatehouse|^[./~]/.test(word)));
+  const moved =
+    shell.habits.has("clean-environment") ||
+    [...state.steering, ...state.variables.keys()].some((name) =>
+      /^(HOME=|PI_CODING_AGENT_DIR|PI_SESSION_ID|GATEHOUSE_)/.test(name),
+    );
   if (loosens || reconfigures || moved) call.use = "self";
-  else if (words.some((word) => !isKnown(word[0] ?? "")) || /^(install|remove|uninstall|update|auth|mcp)$/.test(words[0] ?? "")) call.needsRule("exact");
+  else if (
+    words.some((word) => !isKnown(word[0] ?? "")) ||
+    /^(install|remove|uninstall|update|auth|mcp)$/.test(words[0] ?? "")
+  )
+    call.needsRule("exact");
   if (words.some((word) => word.includes(MANY))) shell.unknown("code", "Pi, with arguments that cannot be known");
 };
 

@@ -4,8 +4,10 @@ import type { Reader } from "../row.ts";
 import { literal } from "../shell.ts";
 import { joinArgs } from "./wrappers.ts";
 
-const RUNS_ITS_VALUE = /^(core\.(pager|editor|sshcommand|fsmonitor|askpass|gitproxy)|pager\..*|diff\.external|sequence\.editor|.*\.(textconv|command|cmd|driver|clean|smudge|process|program|helper|uploadpack|receivepack))$/i;
-const ONLY_LOOKS = /^(color\.\w+|core\.quotepath|log\.(date|showsignature)|advice\.\w+)=|^(core\.pager|pager\.\w+)=(cat|false|)$/i;
+const RUNS_ITS_VALUE =
+  /^(core\.(pager|editor|sshcommand|fsmonitor|askpass|gitproxy)|pager\..*|diff\.external|sequence\.editor|.*\.(textconv|command|cmd|driver|clean|smudge|process|program|helper|uploadpack|receivepack))$/i;
+const ONLY_LOOKS =
+  /^(color\.\w+|core\.quotepath|log\.(date|showsignature)|advice\.\w+)=|^(core\.pager|pager\.\w+)=(cat|false|)$/i;
 
 /** `git -c name=value`: a setting can run a program, and an alias can stand for any subcommand. */
 export function readGitSettings(call: Invocation): void {
@@ -18,8 +20,12 @@ export function readGitSettings(call: Invocation): void {
     else if (/^alias\./i.test(name)) {
       const code = value[0] === "!" ? value.slice(1) : `git ${value}`;
       const used = call.operands[0]?.value === name.slice(6);
-      call.inners.push({ code: { value: `${code} "$@"`, written }, ...(used && { parameters: call.args.slice(call.args.indexOf(call.operands[0] ?? literal("")) + 1) }) });
-    } else if (RUNS_ITS_VALUE.test(name) && !/^(true|false|)$/.test(value)) call.apply("program", { value: value.replace(/^!/, ""), written });
+      call.inners.push({
+        code: { value: `${code} "$@"`, written },
+        ...(used && { parameters: call.args.slice(call.args.indexOf(call.operands[0] ?? literal("")) + 1) }),
+      });
+    } else if (RUNS_ITS_VALUE.test(name) && !/^(true|false|)$/.test(value))
+      call.apply("program", { value: value.replace(/^!/, ""), written });
   }
 }
 
@@ -42,11 +48,19 @@ export const readGitConfig: Reader = (call) => {
 
 export const readGitDiff: Reader = (call, { shell, state }) => {
   // Git compares plain folders of its own accord when one of two paths is outside the repository.
-  const outside = () => call.operands.some(({ value }) => /^(\/|\.\.\/)/.test(value)) || !isKnown(state.cwd) || !shell.world.gitRoot(state.cwd);
+  const outside = () =>
+    call.operands.some(({ value }) => /^(\/|\.\.\/)/.test(value)) ||
+    !isKnown(state.cwd) ||
+    !shell.world.gitRoot(state.cwd);
   if (call.has("--no-index")) for (const arg of call.operands) call.apply("search", arg);
   else if (call.operands.length === 2 && !call.args.some(({ value }) => value === "--") && outside()) {
     for (const arg of call.operands) call.files.push({ access: "read", arg, walk: {}, mention: true });
-  } else if (call.has("--name-only") && call.folders.length === 0 && isKnown(state.cwd) && shell.world.gitRoot(state.cwd) === state.cwd) {
+  } else if (
+    call.has("--name-only") &&
+    call.folders.length === 0 &&
+    isKnown(state.cwd) &&
+    shell.world.gitRoot(state.cwd) === state.cwd
+  ) {
     const walk = { skip: "untracked", takes: ({ isFolder }: { isFolder: boolean }) => !isFolder } as const;
     call.out = shell.markFiles({ roots: [state.cwd], walk, cwd: state.cwd, whole: call.has("-z") });
   }
@@ -56,7 +70,12 @@ export const readRevParse: Reader = (call, { shell, state }) => {
   if (call.has("--show-toplevel")) {
     const plain = call.args.length === 3 && isKnown(state.cwd) && state.steering.length === 0;
     call.out = plain ? shell.world.gitRoot(state.cwd) : undefined;
-  } else if (call.operands.length === 1 && [...call.flags.keys()].every((flag) => /^--(short|abbrev-ref|verify)$/.test(flag)) && call.use === "reads") call.out = TOKEN;
+  } else if (
+    call.operands.length === 1 &&
+    [...call.flags.keys()].every((flag) => /^--(short|abbrev-ref|verify)$/.test(flag)) &&
+    call.use === "reads"
+  )
+    call.out = TOKEN;
 };
 
 /** `git submodule foreach` */

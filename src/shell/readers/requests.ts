@@ -20,7 +20,8 @@ function setNormal(call: Invocation, program: string, method: string, endpoint: 
   if (method !== "DELETE") call.normal = { text: reads && path === origin ? `${text}/` : text, intent };
 }
 
-const methodOf = (call: Invocation, fallback: string): string => (call.valuesOf("-X").at(-1)?.value ?? fallback).toUpperCase();
+const methodOf = (call: Invocation, fallback: string): string =>
+  (call.valuesOf("-X").at(-1)?.value ?? fallback).toUpperCase();
 
 export const readGhApi: Reader = (call) => {
   const endpoint = call.operands[0]?.value ?? "";
@@ -42,7 +43,11 @@ export const readCurl: Reader = (call) => {
   const urls = [...call.operands, ...call.valuesOf("--url")].map(({ value }) => value);
   for (const url of urls) {
     const path = /^file:(?:\/\/(?:localhost)?)?(\/.*)/is.exec(url)?.[1];
-    if (path) call.apply(call.has("-T") ? "write" : "read", { value: path.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))), written: url.replace(MARKS, "…") });
+    if (path)
+      call.apply(call.has("-T") ? "write" : "read", {
+        value: path.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))),
+        written: url.replace(MARKS, "…"),
+      });
     if (call.has("-O")) call.apply("output", literal(url.replace(/[?#].*/s, "").replace(/.*\//s, "")));
   }
   const sends = call.has("-d", "--data-raw", "-F", "--json") && !call.has("-G");
@@ -54,5 +59,6 @@ export const readCurl: Reader = (call) => {
 
 /** Reading a Secret prints credentials. */
 export const readKubectlGet: Reader = (call) => {
-  if (call.has("-f") || call.operands.some(({ value }) => !isKnown(value) || /(^|,)secrets?($|[,/.])/i.test(value))) call.needsRule("exact");
+  if (call.has("-f") || call.operands.some(({ value }) => !isKnown(value) || /(^|,)secrets?($|[,/.])/i.test(value)))
+    call.needsRule("exact");
 };

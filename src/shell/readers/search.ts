@@ -9,13 +9,22 @@ import { absolute } from "../touch.ts";
 import type { Entry, Walk } from "../world.ts";
 
 const nameOf = ({ names }: Entry): string => names[names.length - 1] ?? "";
-const knownValues = (call: Invocation, flag: string): string[] => call.valuesOf(flag).map(({ value }) => value).filter(isKnown);
+const knownValues = (call: Invocation, flag: string): string[] =>
+  call
+    .valuesOf(flag)
+    .map(({ value }) => value)
+    .filter(isKnown);
 
 /** The mark for the files that a program prints the names of. */
 export function printedFiles({ shell, state }: Scope, roots: Arg[], walk: Walk, whole: boolean): string | undefined {
   const paths = roots.flatMap(({ value }) => absolute(state.cwd, value) ?? []);
   if (paths.length < roots.length) return undefined;
-  return shell.markFiles({ roots: paths, walk, whole, cwd: roots.every(({ value }) => value[0] === "/") ? undefined : state.cwd });
+  return shell.markFiles({
+    roots: paths,
+    walk,
+    whole,
+    cwd: roots.every(({ value }) => value[0] === "/") ? undefined : state.cwd,
+  });
 }
 
 function search(call: Invocation, scope: Scope, paths: Arg[], walk: Walk, access: "read" | "list" = "read"): void {
@@ -24,7 +33,12 @@ function search(call: Invocation, scope: Scope, paths: Arg[], walk: Walk, access
     if (arg.value !== "-") call.files.push(access === "list" ? { access, arg } : { access, arg, walk, orHere: true });
   }
   if (call.has("-l", "--files-without-match", "--files")) {
-    call.out = printedFiles(scope, roots, { ...walk, takes: (entry) => !entry.isFolder && walk.takes?.(entry) !== false }, call.has("--null"));
+    call.out = printedFiles(
+      scope,
+      roots,
+      { ...walk, takes: (entry) => !entry.isFolder && walk.takes?.(entry) !== false },
+      call.has("--null"),
+    );
   }
 }
 
@@ -32,15 +46,22 @@ const afterPattern = (call: Invocation): Arg[] => call.operands.slice(call.has("
 
 export const readGrep: Reader = (call, scope, input) => {
   const paths = afterPattern(call);
-  const recursive = call.has("-r", "-R") || call.args[0]?.value === "rgrep" || call.valuesOf("-d").some(({ value }) => value !== "skip");
+  const recursive =
+    call.has("-r", "-R") ||
+    call.args[0]?.value === "rgrep" ||
+    call.valuesOf("-d").some(({ value }) => value !== "skip");
   if (!recursive && !(call.hasUnknownFlag && call.args.some(({ value }) => !isKnown(value)))) {
     for (const arg of paths) call.apply("read", arg);
     const onlyFilters = [...call.flags.keys()].every((flag) => /^-[viEFPwxe]$/.test(flag));
-    if (paths.length === 0 && onlyFilters && !call.hasUnknownFlag && !isKnown(input) && input.length === 1) call.out = input;
-    if (call.has("-l") && paths.length === 1 && !isKnown(paths[0]?.value ?? "") && !call.has("--null")) call.out = paths[0]?.value;
+    if (paths.length === 0 && onlyFilters && !call.hasUnknownFlag && !isKnown(input) && input.length === 1)
+      call.out = input;
+    if (call.has("-l") && paths.length === 1 && !isKnown(paths[0]?.value ?? "") && !call.has("--null"))
+      call.out = paths[0]?.value;
     return;
   }
-  const [included = [], excluded = [], skipped = []] = ["--include", "--exclude", "--exclude-dir"].map((flag) => knownValues(call, flag).map(compileName));
+  const [included = [], excluded = [], skipped = []] = ["--include", "--exclude", "--exclude-dir"].map((flag) =>
+    knownValues(call, flag).map(compileName),
+  );
   const hasUnknownInclude = included.length < call.valuesOf("--include").length;
   const first = call.args.find(({ value }) => /^--(in|ex)clude(=|$)/.test(value));
   const admits = (entry: Entry): boolean => {
@@ -82,15 +103,22 @@ export function overrideGlobs(globs: string[]): (entry: Entry) => boolean | unde
     })),
   );
   const narrows = tests.some(({ admits }) => admits);
-  return (entry) => tests.find(({ test }) => test(entry.names, entry.isFolder))?.admits ?? (narrows && !entry.isFolder ? false : undefined);
+  return (entry) =>
+    tests.find(({ test }) => test(entry.names, entry.isFolder))?.admits ??
+    (narrows && !entry.isFolder ? false : undefined);
 }
 
 export const readRipgrep: Reader = (call, scope) => {
   const paths = afterPattern(call);
   const unsure = call.hasUnknownFlag || call.has("--iglob") || call.valuesOf("-g").some(({ value }) => !isKnown(value));
-  const unrestricted = call.args.map(({ value }) => (/^-[a-zA-Z]+$/.test(value) ? value : value === "--unrestricted" ? "u" : "")).join("").split("u").length - 1;
+  const unrestricted =
+    call.args
+      .map(({ value }) => (/^-[a-zA-Z]+$/.test(value) ? value : value === "--unrestricted" ? "u" : ""))
+      .join("")
+      .split("u").length - 1;
   const types = call.valuesOf("-t").map(({ value }) => FILE_TYPES[value]?.split(" "));
-  const extensions = types.length > 0 && types.every(Boolean) && !call.has("-g", "--type-add") ? types.flat() : undefined;
+  const extensions =
+    types.length > 0 && types.every(Boolean) && !call.has("-g", "--type-add") ? types.flat() : undefined;
   const walk: Walk = {
     skip: unsure || unrestricted > 0 || call.has("--no-ignore") ? undefined : "ignored",
     skipHidden: !(unsure || unrestricted > 1 || call.has("--hidden", "-t")),
@@ -109,8 +137,14 @@ function pathspecs(operands: Arg[], scope: Scope): { roots: Arg[]; walk: Walk } 
   const isPlain = ({ value }: Arg) => !/^:|[*?[]/.test(value);
   const magic = operands.filter((arg) => !isPlain(arg) && !/^:(!|\^|\(exclude)/.test(arg.value));
   if (magic.length === 0) return { roots: operands.filter(isPlain), walk: {} };
-  const top = magic.some(({ value }) => /^(:|\.\.)/.test(value)) && isKnown(scope.state.cwd) && scope.shell.world.gitRoot(scope.state.cwd);
-  const byName = magic.length === operands.length && !top ? magic.map(({ value }) => compileName(`*${value.slice(value.lastIndexOf("*") + 1)}`)) : undefined;
+  const top =
+    magic.some(({ value }) => /^(:|\.\.)/.test(value)) &&
+    isKnown(scope.state.cwd) &&
+    scope.shell.world.gitRoot(scope.state.cwd);
+  const byName =
+    magic.length === operands.length && !top
+      ? magic.map(({ value }) => compileName(`*${value.slice(value.lastIndexOf("*") + 1)}`))
+      : undefined;
   const takes = (entry: Entry) => byName?.some((test) => test(entry.names.join("/"))) ?? true;
   return { roots: [literal(top || "."), ...operands.filter(isPlain)], walk: { takes } };
 }
@@ -122,7 +156,10 @@ export const readGitGrep: Reader = (call, scope) => {
   };
   const { roots, walk } = pathspecs(afterPattern(call).filter(exists), scope);
   const everything = call.has("--no-index", "--no-exclude-standard") || call.hasUnknownFlag;
-  search(call, scope, roots, { ...walk, skip: everything ? undefined : call.has("--untracked") ? "ignored" : "untracked" });
+  search(call, scope, roots, {
+    ...walk,
+    skip: everything ? undefined : call.has("--untracked") ? "ignored" : "untracked",
+  });
 };
 
 export const readGitLsFiles: Reader = (call, scope) => {
@@ -132,7 +169,8 @@ export const readGitLsFiles: Reader = (call, scope) => {
   const plain = [...call.flags.keys()].every((flag) => /^(-[zcmdoi]|--exclude-standard|--no-pager)$/.test(flag));
   const skip = !others ? "untracked" : call.has("--exclude-standard") && !call.has("-i") ? "ignored" : undefined;
   const takes = (entry: Entry) => !entry.isFolder && walk.takes?.(entry) !== false;
-  if (plain && !call.hasUnknownFlag) call.out = printedFiles(scope, roots.length > 0 ? roots : [literal(".")], { skip, takes }, call.has("-z"));
+  if (plain && !call.hasUnknownFlag)
+    call.out = printedFiles(scope, roots.length > 0 ? roots : [literal(".")], { skip, takes }, call.has("-z"));
 };
 
 export const readFd: Reader = (call, scope) => {
@@ -146,13 +184,19 @@ export const readFd: Reader = (call, scope) => {
     skip: call.has("-I", "-u") ? undefined : "ignored",
     skipHidden: !call.has("-H", "-u"),
     followLinks: call.has("-L"),
-    takes: (entry) => extensions.length === 0 || extensions.some((extension) => nameOf(entry).toLowerCase().endsWith(extension)),
+    takes: (entry) =>
+      extensions.length === 0 || extensions.some((extension) => nameOf(entry).toLowerCase().endsWith(extension)),
   };
   const files = printedFiles(scope, roots, walk, call.has("-0") || execAt > 0);
   if (execAt < 0) call.out = call.has("-l") ? undefined : files;
   else {
-    const placed = inner.map((arg) => ({ ...arg, value: arg.value === "{}" ? (files ?? UNKNOWN) : arg.value.replace(/\{[/.]*\}/g, UNKNOWN) }));
-    const appended = inner.some(({ value }) => /\{[/.]*\}/.test(value)) ? [] : [{ value: files ?? UNKNOWN, written: "{}" }];
+    const placed = inner.map((arg) => ({
+      ...arg,
+      value: arg.value === "{}" ? (files ?? UNKNOWN) : arg.value.replace(/\{[/.]*\}/g, UNKNOWN),
+    }));
+    const appended = inner.some(({ value }) => /\{[/.]*\}/.test(value))
+      ? []
+      : [{ value: files ?? UNKNOWN, written: "{}" }];
     call.inners.push({ args: [...placed, ...appended] });
   }
 };

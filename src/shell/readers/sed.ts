@@ -63,7 +63,8 @@ export const readSed: Reader = (call, { shell }) => {
   const inPlace = call.has("-i");
   let suffix = call.valuesOf("-i")[0]?.value;
   // BSD's -i takes the suffix as the next argument.
-  if (inPlace && suffix === undefined && /^(\.(bak|orig|backup|old|tmp))?$/.test(operands[0]?.value ?? "-")) suffix = operands.shift()?.value;
+  if (inPlace && suffix === undefined && /^(\.(bak|orig|backup|old|tmp))?$/.test(operands[0]?.value ?? "-"))
+    suffix = operands.shift()?.value;
   const scripts = call.has("-e", "-f") ? call.valuesOf("-e") : operands.splice(0, 1);
   const script = scripts.map(({ value }) => value).join("\n");
   if (inPlace && call.use === "reads") call.use = "edits";

@@ -25,7 +25,8 @@ export const readAssignments: Reader = (call) => {
   const first = words.findIndex(({ value }) => !/^[^=\s]+=/.test(value) || value.includes(MANY));
   const environment = first < 0 ? words : words.slice(0, first);
   const cleanEnvironment = call.has("-i", "-u") || call.args.some(({ value }) => value === "-");
-  if (split.length > 0 && call.row.use === "wraps") call.inners.push({ code: joinArgs([literal("env"), ...split, ...words]), cleanEnvironment });
+  if (split.length > 0 && call.row.use === "wraps")
+    call.inners.push({ code: joinArgs([literal("env"), ...split, ...words]), cleanEnvironment });
   else if (first < 0) call.needsRule("exact");
   else call.inners.push({ args: words.slice(first), environment, cleanEnvironment });
 };
@@ -54,18 +55,32 @@ export const readXargs: Reader = (call, { shell }, input) => {
   if (files && !otherDelimiter) {
     const whole = (call.has("-0") && files.whole) || byLine;
     items = [shell.markFiles({ ...files, whole, neverEmpty: call.has("-r") || placeholder !== undefined })];
-  } else if (isKnown(input) && !/["'\\]/.test(input) && !call.has("-a", "-0", "-d", "-E", "-L") && (placeholder || !call.has("-n"))) {
-    items = input.trim().split(placeholder ? /\s*\n\s*/ : /\s+/).filter(Boolean);
+  } else if (
+    isKnown(input) &&
+    !/["'\\]/.test(input) &&
+    !call.has("-a", "-0", "-d", "-E", "-L") &&
+    (placeholder || !call.has("-n"))
+  ) {
+    items = input
+      .trim()
+      .split(placeholder ? /\s*\n\s*/ : /\s+/)
+      .filter(Boolean);
     shell.expanded(items.length);
   }
   if (!placeholder) {
-    const appended = items.map((value, index) => ({ value, written: isKnown(value) ? value : index === 0 ? "…" : undefined }));
+    const appended = items.map((value, index) => ({
+      value,
+      written: isKnown(value) ? value : index === 0 ? "…" : undefined,
+    }));
     call.inners.push({ args: [...words, ...appended], input: UNKNOWN });
     return;
   }
   for (const item of items.length > 0 ? items : [UNKNOWN]) {
     const one = item.replace(MANY, UNKNOWN);
-    const args = words.map((arg) => ({ ...arg, value: isKnown(placeholder.value) ? arg.value.replaceAll(placeholder.value, () => one) : UNKNOWN }));
+    const args = words.map((arg) => ({
+      ...arg,
+      value: isKnown(placeholder.value) ? arg.value.replaceAll(placeholder.value, () => one) : UNKNOWN,
+    }));
     call.inners.push({ args, input: UNKNOWN });
   }
 };
@@ -73,10 +88,13 @@ export const readXargs: Reader = (call, { shell }, input) => {
 const STREAM = /^(-|\/dev\/(stdin|fd\/\d+)|\/proc\/.*)$/;
 
 export const readShell: Reader = (call, _scope, input) => {
-  const operands = call.operands.filter(({ value }, index, all) => !/^\+[a-zA-Z]+$/.test(value) && all[index - 1]?.value !== "+o");
+  const operands = call.operands.filter(
+    ({ value }, index, all) => !/^\+[a-zA-Z]+$/.test(value) && all[index - 1]?.value !== "+o",
+  );
   const [first, ...rest] = operands;
   // Other shells have syntax of their own that can run a command.
-  if (!/^(sh|bash|dash|ash)$/.test(baseName(call.args[0]?.value ?? "")) || operands.length < call.operands.length) call.needsRule("exact");
+  if (!/^(sh|bash|dash|ash)$/.test(baseName(call.args[0]?.value ?? "")) || operands.length < call.operands.length)
+    call.needsRule("exact");
   if (call.has("-n") && !call.has("-i") && call.use === "wraps") {
     call.use = "reads";
     if (first && !call.has("-c")) call.apply("read", first);
@@ -91,7 +109,8 @@ export const readShell: Reader = (call, _scope, input) => {
     for (const arg of rest) call.apply("mention", arg);
     if (call.stem !== undefined) call.stem = call.args.indexOf(first) + 1;
     // `-c` may have been hidden behind a flag that is not understood.
-    if (first.value[0] === "-" || call.hasUnknownFlag) for (const arg of operands) if (/\s/.test(arg.value)) call.apply("code", arg);
+    if (first.value[0] === "-" || call.hasUnknownFlag)
+      for (const arg of operands) if (/\s/.test(arg.value)) call.apply("code", arg);
   }
 };
 
@@ -113,7 +132,8 @@ export const readInterpreter: Reader = (call, { shell, state }) => {
     call.stem = selects ? call.args.length : undefined;
   } else if (!inline && script) {
     const path = absolute(state.cwd, script.value);
-    if (path && shell.world.isGatehouse(path)) call.inners.push({ args: [literal("gatehouse"), ...rest], carried: true });
+    if (path && shell.world.isGatehouse(path))
+      call.inners.push({ args: [literal("gatehouse"), ...rest], carried: true });
     if (call.has("--test")) call.stem = call.args.findIndex(({ value }) => value === "--test") + 1;
   }
 };

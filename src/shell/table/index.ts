@@ -9,13 +9,24 @@ import { TEXT } from "./text.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
-export const PROGRAMS: Table = { ...TEXT, ...FILES, ...SYSTEM, ...WRAPPERS, ...GIT, ...GH, ...PACKAGES, ...TOOLCHAINS, ...CONTAINERS };
+export const PROGRAMS: Table = {
+  ...TEXT,
+  ...FILES,
+  ...SYSTEM,
+  ...WRAPPERS,
+  ...GIT,
+  ...GH,
+  ...PACKAGES,
+  ...TOOLCHAINS,
+  ...CONTAINERS,
+};
 
 /** Programs that are looked for among the arguments of one that is not understood. */
 export const GUESSED_AT = /(^|\/)((ba|z|da)?sh|(pi-)?gatehouse(@.*|\.js)?|pi)$/;
 
 /** Also finds `python3.12`, and `tool@1.2` as runners spell it. */
 export function findProgram(name: string): Row | undefined {
-  const found = findRow(PROGRAMS, name) ?? findRow(PROGRAMS, name.toLowerCase().replace(/(?<=.)@.*|(?<=^(python|pip))[\d.]+$/, ""));
+  const found =
+    findRow(PROGRAMS, name) ?? findRow(PROGRAMS, name.toLowerCase().replace(/(?<=.)@.*|(?<=^(python|pip))[\d.]+$/, ""));
   return found?.[1];
 }

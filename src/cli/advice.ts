@@ -1,0 +1,133 @@
+import { resolve } from "node:path";
+import { wordOffered } from "../advice/offer.ts";
+import { withPermissions } from "../advice/placement.ts";
+import { byWeight, type Shift, shiftOf, timesOf } from "../advice/replay.ts";
+import { Suggester } from "../advice/suggest.ts";
+import { allowCommand } from "../commands/allow-command.ts";
+import { runCases } from "../commands/expectations.ts";
+import { pastCalls } from "../commands/history.ts";
+import { groundAt } from "../commands/judge.ts";
+import { modeNamed } from "../commands/mode.ts";
+import { scopeOf } from "../commands/words.ts";
+import { readText } from "../config/files.ts";
+import { PolicyReader, parsePermissions } from "../config/reader.ts";
+import { parseFilter } from "../log/filter.ts";
+import type { Policy } from "../model/policy.ts";
+import { wordProblem } from "../policy/decide.ts";
+import { maskText } from "../policy/mask.ts";
+import { decisive, wordCall, wordWhy } from "../policy/wording.ts";
+import { Refusal } from "../text/choice.ts";
+import { clip, count } from "../text/visible.ts";
+import { partLines, print, site, withProgress } from "./output.ts";
+
+const MOST_SHIFTS_SHOWN = 100;
+
+function wholePolicy(reader: PolicyReader): Policy {
+  const policy = reader.read();
+  const [problem] = policy.problems;
+  if (problem) throw new Refusal(`${wordProblem(problem)}. Mend the file first.`);
+  return policy;
+}
+
+const sinceFilter = (since: string | undefined) =>
+  parseFilter(since === undefined ? "" : `since:"${since}"`, { now: Date.now() });
+
+export function suggest(): void {
+  const reader = new PolicyReader(site());
+  const policy = wholePolicy(reader);
+  const suggester = new Suggester(policy, groundAt(policy.cwd), Date.now());
+  const calls = withProgress(pastCalls(reader, { sessions: true, allRefusals: true }), (past) => suggester.add(past));
+  const suggestions = suggester.ranked().map(({ rules, saves, example }) => ({
+    saves,
+    label: wordOffered(rules).join("; "),
+    rules: rules.map(({ rule }) => rule),
+    example: maskText(clip(wordCall(example.call, policy), 100)),
+    commands: rules.map(allowCommand),
+  }));
+  print({ calls, suggestions }, () => {
+    if (suggestions.length === 0)
+      return [
+        calls === 0
+          ? "There is no history of this project yet. Work with Pi here first."
+          : `No rule would have saved a prompt in ${count(calls, "call")}.`,
+      ];
+    const lines = suggestions.flatMap(({ saves, label, commands }) => [
+      `${String(saves).padStart(6)}  ${label}`,
+      ...commands.map((command) => `          ${command}`),
+    ]);
+    return [`Prompts that a rule would have saved, in ${count(calls, "call")} of this project:`, ...lines];
+  });
+}
+
+export function replay(file: string | undefined, options: { global?: boolean; mode?: string; since?: string }): void {
+  const reader = new PolicyReader(site());
+  const current = wholePolicy(reader);
+  let after = current;
+  if (file !== undefined) {
+    const path = resolve(file);
+    const text = readText(path);
+    if (text === undefined) throw new Refusal(`${path} does not exist.`);
+    const { value, problem } = parsePermissions(text, path);
+    if (problem) throw new Refusal(wordProblem(problem));
+    after = withPermissions(current, scopeOf(options), () => value);
+  }
+  const mode = options.mode === undefined ? undefined : modeNamed(options.mode);
+  const proposes = file !== undefined || mode !== undefined;
+  const run = { after, before: proposes ? current : undefined, mode, now: Date.now() };
+  const grouped = new Map<string, Shift>();
+  const history = pastCalls(reader, {
+    filter: sinceFilter(options.since),
+    sessions: proposes && options.since === undefined,
+  });
+  const calls = withProgress(history, (past) => {
+    const shift = shiftOf(past, run);
+    const key =
+      shift &&
+      `${shift.from} ${shift.verdict.decision} ${past.refused} ${past.call.tool} ${wordCall(past.call, current)}`;
+    const known = key === undefined ? undefined : grouped.get(key);
+    if (known) known.past.times++;
+    else if (shift && key !== undefined) grouped.set(key, shift);
+  });
+  const shifts = [...grouped.values()].sort(byWeight);
+  const [loosened, tightened] = [true, false].map((kind) => timesOf(shifts.filter((shift) => shift.loosened === kind)));
+  const changes = shifts.map(({ past, from, verdict, loosened }) => {
+    const finding = decisive(verdict.findings);
+    const call = maskText(clip(wordCall(past.call, current), 200));
+    return {
+      from,
+      to: verdict.decision,
+      loosened,
+      times: past.times,
+      refused: past.refused,
+      tool: past.call.tool,
+      call,
+      why: finding ? wordWhy(finding) : "",
+    };
+  });
+  print({ calls, loosened, tightened, changes }, () => [
+    `${count(calls, "call")}: ${loosened} loosened, ${tightened} tightened.`,
+    ...changes
+      .slice(0, MOST_SHIFTS_SHOWN)
+      .map(
+        ({ from, to, times, refused, tool, call, why }) =>
+          `${`${from} → ${to}`.padEnd(13)} ${`${times}×`.padStart(5)}  ${tool}  ${call}  (${why})${refused ? "  YOU DENIED THIS" : ""}`,
+      ),
+    ...(changes.length > MOST_SHIFTS_SHOWN
+      ? [`and ${changes.length - MOST_SHIFTS_SHOWN} more; --json lists all.`]
+      : []),
+  ]);
+}
+
+export function test(file: string | undefined): void {
+  const reader = new PolicyReader(site());
+  const results = runCases(resolve(file ?? `${reader.project.folder}/tests.json`), reader);
+  const failures = results.filter(({ passed }) => !passed);
+  if (failures.length > 0) process.exitCode = 1;
+  print({ passed: results.length - failures.length, failed: failures.length, failures }, () => [
+    ...failures.flatMap(({ number, call, expect, verdict }) => [
+      `case ${number}: ${call.tool} ${wordCall(call, reader.site)}: ${verdict.decision}, expected ${expect.join(" or ")}`,
+      ...partLines(verdict.findings, reader.site),
+    ]),
+    `${results.length - failures.length} of ${count(results.length, "case")} as expected.`,
+  ]);
+}

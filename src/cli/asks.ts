@@ -1,0 +1,69 @@
+import { wordOffered } from "../advice/offer.ts";
+import { statusOf, wordPi, wordStatus } from "../commands/status.ts";
+import { PolicyReader } from "../config/reader.ts";
+import { OperatorEnd } from "../link/operator-end.ts";
+import type { Answer, Ask } from "../model/ask.ts";
+import { wordCall } from "../policy/wording.ts";
+import { Refusal } from "../text/choice.ts";
+import { wordDuration } from "../text/duration.ts";
+import { visibleLines } from "../text/visible.ts";
+import { operator, partLines, print, report, site } from "./output.ts";
+
+async function withPis<T>(agentDir: string, use: (end: OperatorEnd) => T | Promise<T>): Promise<T> {
+  const end = new OperatorEnd(agentDir, "cli");
+  try {
+    await end.connectAll();
+    return await use(end);
+  } finally {
+    end.close();
+  }
+}
+
+export async function status(): Promise<void> {
+  const here = site();
+  const now = Date.now();
+  const found = statusOf(new PolicyReader(here), { now }, await withPis(here.agentDir, (end) => end.pis));
+  print(found, () => wordStatus(found, here.home, now));
+}
+
+export async function pending(): Promise<void> {
+  const { agentDir, home } = site();
+  const asks = await withPis(agentDir, (end) => end.asks);
+  const linesOf = (ask: Ask) => [
+    `${ask.id}  ${ask.tool} · ${wordPi(ask)} · waiting ${wordDuration(Date.now() - ask.time)}`,
+    ...partLines(
+      ask.findings.filter(({ decision }) => decision === "ask"),
+      { cwd: ask.cwd, home },
+    ),
+    ...visibleLines(wordCall(ask, { cwd: ask.cwd, home })).map((line) => `  │ ${line}`),
+    ...(ask.offer.rules.length > 0 ? [`  Always would allow: ${wordOffered(ask.offer.rules).join("; ")}`] : []),
+  ];
+  print(asks, () => (asks.length > 0 ? asks.flatMap(linesOf) : ["No ask is waiting."]));
+}
+
+/** The id must be whole: a prefix could come to mean an ask that the operator has not seen. */
+function answer(id: string, given: (ask: Ask) => Answer, done: string): Promise<void> {
+  return withPis(operator().site.agentDir, async (end) => {
+    const ask = end.asks.find((each) => each.id === id);
+    const others = end.asks.map((each) => each.id).join(", ");
+    if (!ask) throw new Refusal(`No ask "${id}" is waiting. ${others ? `These are: ${others}.` : "None is."}`);
+    await end.answer(ask, given(ask));
+    report({ changed: true, message: `${done} ${id}.` });
+  });
+}
+
+export const approve = (id: string, options: { session?: boolean; always?: boolean }): Promise<void> =>
+  answer(
+    id,
+    ({ offer: { rules } }) => {
+      if (options.always && rules.length === 0)
+        throw new Refusal("This call offers no rule. Approve it once, or with --session.");
+      return options.always
+        ? { kind: "always", rules, scope: "project" }
+        : { kind: options.session ? "session" : "once" };
+    },
+    "Approved",
+  );
+
+export const reject = (id: string, { reason }: { reason?: string }): Promise<void> =>
+  answer(id, () => ({ kind: "deny", reason }), "Rejected");

@@ -1,0 +1,22 @@
+import { rulesInOrder } from "../advice/rules.ts";
+import { removeRule } from "../commands/rules.ts";
+import { PolicyReader } from "../config/reader.ts";
+import type { Scope } from "../model/policy.ts";
+import { wordProblem } from "../policy/decide.ts";
+import { Refusal } from "../text/choice.ts";
+import { operator, report } from "./output.ts";
+
+export async function remove(word: string, scope: Scope, agent: string | undefined): Promise<void> {
+  const who = operator();
+  const reader = new PolicyReader(who.site);
+  const policy = reader.read();
+  const problem = policy.problems.find(
+    ({ file }) => file.endsWith("permissions.json") && file.startsWith(reader.project.folder) === (scope === "project"),
+  );
+  if (problem) throw new Refusal(`${wordProblem(problem)}. Nothing was changed: mend the file first.`);
+  const rules = rulesInOrder(policy).filter((rule) => rule.scope === scope && rule.agent === agent);
+  const rule = /^\d+$/.test(word) ? rules[Number(word) - 1] : undefined;
+  const range = rules.length === 0 ? `There are no ${scope} rules` : `The ${scope} rules go from 1 to ${rules.length}`;
+  if (!rule) throw new Refusal(`"${word}" is not the number of a rule. ${range}; \`gatehouse status\` lists them.`);
+  report(await removeRule(who, { ...rule, scope }));
+}

@@ -1,0 +1,43 @@
+import { wordOffered } from "../advice/offer.ts";
+import { judge } from "../commands/judge.ts";
+import { modeNamed } from "../commands/mode.ts";
+import { offerFor } from "../commands/offers.ts";
+import { typedCall } from "../commands/trial.ts";
+import { PolicyReader } from "../config/reader.ts";
+import { decisive, wordFact, wordWhy } from "../policy/wording.ts";
+import { Refusal } from "../text/choice.ts";
+import { shellQuote } from "../text/visible.ts";
+import { partLines, print, site } from "./output.ts";
+
+export function explain(words: string[], options: { tool: string; mode?: string; agent?: string }): void {
+  if (words.length === 0 && options.tool === "bash")
+    throw new Refusal('Name a command, as in: gatehouse explain "git push".');
+  const call = typedCall(options.tool, words.length === 1 ? (words[0] ?? "") : words.map(shellQuote).join(" "));
+  const session = {
+    now: Date.now(),
+    mode: options.mode === undefined ? undefined : modeNamed(options.mode),
+    agent: options.agent,
+  };
+  const judged = judge(call, new PolicyReader(site()), session);
+  const { policy, verdict } = judged;
+  const { decision, mode } = verdict;
+  const offer = decision === "ask" ? offerFor(judged, session).rules : [];
+  const reason = decision === "deny" ? decisive(verdict.findings)?.rule?.reason : undefined;
+  const findings = verdict.findings.map((finding) => ({
+    what: wordFact(finding.fact, policy),
+    why: wordWhy(finding),
+    ...finding,
+  }));
+  print({ decision, mode, reason, findings, offer: offer.map(({ rule }) => rule) }, () => [
+    `${decision}, in ${mode} mode`,
+    ...partLines(verdict.findings, policy),
+    ...(reason ? [`Reason: ${reason}`] : []),
+    ...(decision === "ask"
+      ? [
+          offer.length > 0
+            ? `Always would allow: ${wordOffered(offer).join("; ")}`
+            : "It can be allowed once, or for one Pi session.",
+        ]
+      : []),
+  ]);
+}

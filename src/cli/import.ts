@@ -1,0 +1,45 @@
+import { applyImport, type Plan, planImport } from "../commands/import.ts";
+import { FORMATS } from "../importers/index.ts";
+import { wordRule } from "../policy/rule.ts";
+import { choose } from "../text/choice.ts";
+import { fromHome } from "../text/paths.ts";
+import { count } from "../text/visible.ts";
+import { operator, print, site } from "./output.ts";
+
+const OTHER_NAMES: Record<string, string> = { "claude-code": "claude", pi: "pi-permission-system" };
+
+const planLines = ({ format, scope, files, rules, mode, shellTools, notes }: Plan, home: string): string[] => [
+  `${files.map((file) => fromHome(file, home)).join(", ")} (${format}): ${count(rules.length, `${scope} rule`)}`,
+  ...rules.map(
+    (rule) =>
+      `  + ${wordRule(rule)}${rule.agent === undefined ? "" : `  (agent ${rule.agent})`}${rule.reason ? `  (${rule.reason})` : ""}`,
+  ),
+  ...(mode ? [`  + mode ${mode}`] : []),
+  ...Object.keys(shellTools).map((name) => `  + shell tool ${name}`),
+  ...notes.map(
+    ({ kind, rule, why, widens }) => `  ${widens ? "!" : "-"} ${kind}${widens ? ", and wider" : ""}: ${rule}: ${why}`,
+  ),
+];
+
+export async function importRules(
+  file: string | undefined,
+  options: { from?: string; write?: boolean; global?: boolean },
+): Promise<void> {
+  const format =
+    options.from === undefined
+      ? undefined
+      : choose(OTHER_NAMES[options.from.toLowerCase()] ?? options.from, FORMATS, "a tool to import from");
+  const who = options.write ? operator() : { site: site(), by: "cli" };
+  const plans = planImport(who, { file, format, global: options.global });
+  const outcome = options.write && plans.length > 0 ? await applyImport(who, plans) : undefined;
+  print({ written: outcome?.changed ?? false, imports: plans }, () => {
+    if (plans.length === 0)
+      return [
+        `Found no settings of ${format ?? "Claude Code, OpenCode or pi-permission-system"}. Name a file to import it.`,
+      ];
+    return [
+      ...plans.flatMap((plan) => planLines(plan, who.site.home)),
+      outcome?.message ?? "This is a preview. Add --write to save it.",
+    ];
+  });
+}

@@ -1,0 +1,69 @@
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { wordPi } from "../commands/status.ts";
+import { parseFilter } from "../log/filter.ts";
+import { Follower } from "../log/follow.ts";
+import { searchLog } from "../log/search.ts";
+import { logFolder } from "../log/segments.ts";
+import type { Entry } from "../model/entry.ts";
+import { signOf, wordOutcome, wordTime } from "../policy/entry-wording.ts";
+import { wordCall } from "../policy/wording.ts";
+import { Refusal } from "../text/choice.ts";
+import { clip, visible, visibleJson } from "../text/visible.ts";
+import { output, site } from "./output.ts";
+
+const FOLLOW_MS = 100;
+const BEFORE_FOLLOWING = 20;
+
+function lineOf(entry: Entry, home: string, now: number): string {
+  const { day, clock } = wordTime(entry.time, now);
+  const what = clip(wordCall(entry, { cwd: entry.cwd, home }), 300);
+  const who = wordPi({ cwd: entry.cwd, agent: entry.agent ?? undefined });
+  return visible(
+    `${day && `${day} `}${clock} ${signOf(entry)} ${entry.result.padEnd(6)} ${who}  ${entry.tool}  ${what}  (${wordOutcome(entry)})`,
+  );
+}
+
+export async function log(
+  terms: string[],
+  options: { review?: boolean; follow?: boolean; since?: string; lines?: string },
+): Promise<void> {
+  const here = site();
+  const folder = logFolder(here);
+  const query = [
+    ...terms.map((term) => (terms.length > 1 && /\s/.test(term) ? `"${term}"` : term)),
+    ...(options.since === undefined ? [] : [`since:"${options.since}"`]),
+  ];
+  const filter = parseFilter(query.join(" "), { review: options.review === true, now: Date.now() });
+  if (options.lines !== undefined && !/^\d+$/.test(options.lines))
+    throw new Refusal(`--lines takes a number, not "${options.lines}".`);
+  const most =
+    options.lines === undefined
+      ? options.follow && options.since === undefined
+        ? BEFORE_FOLLOWING
+        : undefined
+      : Number(options.lines);
+  let printed = 0;
+  const write = async (entries: Entry[]) => {
+    const now = Date.now();
+    printed += entries.length;
+    const text = entries
+      .map((entry) => `${output.json ? visibleJson(entry) : lineOf(entry, here.home, now)}\n`)
+      .join("");
+    if (text !== "" && !process.stdout.write(text)) await once(process.stdout, "drain");
+  };
+
+  const follower = options.follow ? new Follower(folder) : undefined;
+  const newest: Entry[] = [];
+  for (const entries of searchLog(folder, { filter, newestFirst: most !== undefined, upTo: follower?.offsets })) {
+    if (most === undefined) await write(entries);
+    else if (newest.push(...entries) >= most) break;
+  }
+  await write(newest.slice(0, most).reverse());
+  while (follower) {
+    await setTimeout(FOLLOW_MS);
+    await write(follower.poll().filter(filter.accepts));
+  }
+  if (printed === 0 && !output.json)
+    process.stderr.write(query.length > 0 || options.review ? "No entry matches.\n" : "The log is empty.\n");
+}

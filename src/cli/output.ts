@@ -1,0 +1,47 @@
+import { refuseAgent } from "../commands/lineage.ts";
+import type { Operator, Outcome } from "../commands/operator.ts";
+import { type Site, siteAt } from "../config/locate.ts";
+import type { Finding } from "../model/verdict.ts";
+import { type Here, SIGNS, wordFindings } from "../policy/wording.ts";
+import { clip, visible, visibleJson } from "../text/visible.ts";
+
+export const output = { json: false };
+
+export const site = (): Site => siteAt(process.cwd());
+
+export function operator(): Operator {
+  const here = site();
+  refuseAgent(here.agentDir);
+  return { site: here, by: "cli" };
+}
+
+/** Every line that is printed passes here, so text from agents and files stays text. */
+export function print(value: unknown, lines: () => string[]): void {
+  const text = output.json ? visibleJson(value, 2) : lines().map(visible).join("\n");
+  process.stdout.write(`${text}\n`);
+}
+
+export const report = (outcome: Outcome): void => print(outcome, () => [outcome.message]);
+
+export function partLines(findings: Finding[], here: Here): string[] {
+  const parts = wordFindings(findings, here).map((part) => ({ ...part, what: visible(clip(part.what, 200)) }));
+  const width = parts.reduce((most, { what }) => (what.length <= 40 ? Math.max(most, what.length) : most), 0);
+  return parts.map(({ decision, what, why }) => `  ${SIGNS[decision]} ${what.padEnd(width)}  ${why}`);
+}
+
+/** Goes through batches, and tells on stderr how far it is once that takes a while. */
+export function withProgress<T>(batches: Iterable<T[]>, take: (item: T) => void): number {
+  let done = 0;
+  let next = performance.now() + 1000;
+  let told = false;
+  for (const batch of batches) {
+    batch.forEach(take);
+    done += batch.length;
+    if (performance.now() < next) continue;
+    process.stderr.write(`${done.toLocaleString("en")} calls so far…${process.stderr.isTTY ? "\r" : "\n"}`);
+    next = performance.now() + (process.stderr.isTTY ? 200 : 2000);
+    told = true;
+  }
+  if (told && process.stderr.isTTY) process.stderr.write("\x1b[K");
+  return done;
+}

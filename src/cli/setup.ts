@@ -1,0 +1,32 @@
+import { type Check, doctor, otherGates } from "../commands/doctor.ts";
+import { install, registrations } from "../commands/registration.ts";
+import { echoNotes } from "../commands/status.ts";
+import { PolicyReader } from "../config/reader.ts";
+import { wordOrigin } from "../policy/wording.ts";
+import { operator, print, site } from "./output.ts";
+
+const SIGNS: Record<Check["level"], string> = { ok: "✓", warning: "!", fault: "✗" };
+
+export function runInstall(): void {
+  const here = operator().site;
+  const { changed, file } = install(here);
+  const notes = [
+    ...otherGates(registrations(here).found).map(({ text }) => text),
+    ...echoNotes(new PolicyReader(here).read(), Date.now()),
+  ];
+  print({ changed, file, notes }, () => [
+    changed ? `The gate is registered with Pi, by ${file}.` : `The gate is registered with Pi already, by ${file}.`,
+    ...notes.map((note) => `Note: ${note}`),
+    "Start Pi anew, and run `gatehouse` beside it.",
+  ]);
+}
+
+export async function runDoctor(): Promise<void> {
+  const found = await doctor(site());
+  if (found.checks.some(({ level }) => level === "fault")) process.exitCode = 1;
+  print(found, () => [
+    found.gated ? "Pi is gated here, by Gatehouse." : "Pi is NOT gated by Gatehouse here.",
+    ...found.checks.map(({ level, text }) => `${SIGNS[level]} ${text}`),
+    ...found.lint.map(({ rule, text }) => `! ${wordOrigin(rule)}: ${text}`),
+  ]);
+}

@@ -1,0 +1,91 @@
+// What can be done from an entry of Live or Review.
+import { rejudge, sessionOf, toPastCall } from "../../advice/history.ts";
+import { offerRules } from "../../advice/offer.ts";
+import { originKey } from "../../advice/rules.ts";
+import { groundAt } from "../../commands/judge.ts";
+import { type Placed, replaceRule, saveOffered } from "../../commands/rules.ts";
+import { PEER } from "../../log/peer-log.ts";
+import type { Entry } from "../../model/entry.ts";
+import type { Origin } from "../../model/verdict.ts";
+import { wordRule } from "../../policy/rule.ts";
+import { decisive, wordWhy } from "../../policy/wording.ts";
+import { Refusal } from "../../text/choice.ts";
+import { openForm } from "../forms.ts";
+import type { Pane } from "../pane.ts";
+import { ruleRows } from "../rule-rows.ts";
+import { currentRow, type PaneState } from "../state.ts";
+import { openOffer } from "./asks.ts";
+
+export function decidingRule(state: PaneState): Origin | undefined {
+  const rule = decisive(currentRow(state)?.entry.facts ?? [])?.rule;
+  return rule?.scope === "session" ? undefined : rule;
+}
+
+function currentEntry(pane: Pane): Entry {
+  const entry = currentRow(pane.state)?.entry;
+  if (!entry) throw new Refusal("No entry is selected.");
+  if (entry.by === PEER) throw new Refusal(`That entry is ${PEER}'s, and is only shown here.`);
+  return entry;
+}
+
+/** Finds the rule that decided the entry, in the entry's own project. */
+function findRule(pane: Pane): { index: number; rule: Placed } {
+  const { cwd, facts } = currentEntry(pane);
+  const origin = decidingRule(pane.state);
+  const finding = decisive(facts);
+  if (!origin) throw new Refusal(`No rule decided this${finding ? `: ${wordWhy(finding)}` : ""}.`);
+  if (origin.scope === "project") pane.focusProject(cwd);
+  pane.set({ rulesQuery: "" });
+  const rows = ruleRows(pane.state);
+  const index = rows.findIndex((row) => row.kind === "rule" && originKey(row.rule) === originKey(origin));
+  const row = rows[index];
+  if (row?.kind !== "rule") throw new Refusal(`That rule is no longer there: ${wordRule(origin)}.`);
+  return { index, rule: row.rule };
+}
+
+export function goToRule(pane: Pane): void {
+  pane.set({ rulesCursor: findRule(pane).index });
+  pane.showTab("rules");
+}
+
+export function giveReason(pane: Pane): void {
+  const { rule } = findRule(pane);
+  if (rule.decision !== "deny") throw new Refusal("Only a deny takes a reason.");
+  openForm(pane, {
+    title: `Reason for: ${wordRule(rule)}`,
+    fields: [{ label: "Reason", value: rule.reason ?? "", placeholder: "what the agent should do instead" }],
+    submit: ([reason = ""]) => replaceRule(pane.operator, rule, rule, { ...rule, reason: reason.trim() || undefined }),
+  });
+}
+
+export function allowInFuture(pane: Pane): void {
+  const entry = currentEntry(pane);
+  const past = toPastCall(entry);
+  if (!past) throw new Refusal("That entry is not a decided call.");
+  const policy = pane.policyAt(entry.cwd);
+  const mode = past.mode === "acceptEdits" ? past.mode : "manual";
+  const { decision, findings } = rejudge(past, policy, mode, Date.now());
+  const finding = decisive(findings);
+  if (decision === "allow" || !finding) throw new Refusal(`The rules allow this already, in ${mode} mode.`);
+  // Only a global rule can make an exception to a global deny.
+  const scope = findings.some(({ decision, rule }) => decision === "deny" && rule?.scope === "global")
+    ? "global"
+    : "project";
+  const offered = offerRules(
+    past.facts,
+    findings,
+    policy,
+    sessionOf(past, mode, Date.now()),
+    groundAt(entry.cwd),
+    scope,
+  );
+  if (offered.length === 0) throw new Refusal(`No rule can be offered for this call (${wordWhy(finding)}).`);
+  const operator = { site: pane.readerAt(entry.cwd).site, by: "pane" };
+  openOffer(pane, {
+    title: "Allow in future",
+    offered,
+    policy,
+    scope,
+    save: (rules, chosen) => saveOffered(operator, chosen, rules),
+  });
+}

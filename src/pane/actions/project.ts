@@ -1,0 +1,103 @@
+// Actions on the project as a whole: trust, checks, suggestions, and trying a call.
+import { wordOffered } from "../../advice/offer.ts";
+import { Suggester, type Suggestion } from "../../advice/suggest.ts";
+import { pastCalls } from "../../commands/history.ts";
+import { groundAt, judge } from "../../commands/judge.ts";
+import { saveOffered } from "../../commands/rules.ts";
+import { typedCall } from "../../commands/trial.ts";
+import { trust } from "../../commands/trust.ts";
+import { wordFindings } from "../../policy/wording.ts";
+import { messageOf } from "../../text/choice.ts";
+import { count } from "../../text/visible.ts";
+import { Background } from "../background.ts";
+import { partLines } from "../findings.ts";
+import { openForm } from "../forms.ts";
+import { line, span, TONES } from "../line.ts";
+import type { Pane } from "../pane.ts";
+import type { Menu } from "../state.ts";
+import { openOffer } from "./asks.ts";
+
+export const openMenu = (pane: Pane, menu: Omit<Menu, "kind" | "cursor"> & { cursor?: number }): void =>
+  pane.set({ overlay: { cursor: 0, ...menu, kind: "menu" } });
+
+export const CANCEL = { key: "n", label: "Cancel", run: () => undefined };
+
+export function offerTrust(pane: Pane): void {
+  const { loosens } = pane.state;
+  openMenu(pane, {
+    title: "Accept this project's files?",
+    confirms: "trust",
+    body: [
+      line("What they tighten counts already. Accepting:", "dim"),
+      ...loosens.map((change) => [span("! ", "warn"), span(change)]),
+    ],
+    items: [{ key: "y", label: "Accept", run: () => trust(pane.operator, loosens) }, CANCEL],
+  });
+}
+
+export const allowChecks = (pane: Pane): unknown =>
+  saveOffered(
+    pane.operator,
+    "project",
+    pane.state.checks.map((rule) => ({ rule })),
+  );
+
+export function openTrial(pane: Pane): void {
+  openForm(pane, {
+    title: "Try a call (nothing runs)",
+    focus: 1,
+    fields: [
+      { label: "tool", value: "bash" },
+      { label: "call", value: "", placeholder: "a command, or a path" },
+    ],
+    look([tool = "", text = ""]) {
+      if (text.trim() === "") return [];
+      const { verdict, policy } = judge(typedCall(tool.trim(), text), pane.reader, { now: Date.now() });
+      const parts = wordFindings(verdict.findings, policy)
+        .slice(0, 40)
+        .flatMap((part) => partLines(part, pane.state.columns - 2));
+      return [line(`${verdict.decision}, in ${verdict.mode} mode`, TONES[verdict.decision], true), ...parts];
+    },
+    submit: () => undefined,
+  });
+}
+
+export function openSuggestions(pane: Pane): void {
+  const { policy } = pane.state;
+  const suggester = new Suggester(policy, groundAt(policy.cwd), Date.now());
+  const title = "Suggested rules";
+  openMenu(pane, { title, body: [line("Reading the history…", "dim")], items: [] });
+  const waiting = pane.state.overlay;
+  const toItem = ({ rules, saves }: Suggestion, index: number) => ({
+    key: index < 9 ? String(index + 1) : "",
+    label: wordOffered(rules).join("; "),
+    detail: `saves ${saves}`,
+    run: () =>
+      openOffer(pane, {
+        title: "Add the suggestion",
+        offered: rules,
+        policy,
+        scope: "project",
+        save: (chosen, scope) => saveOffered(pane.operator, scope, chosen),
+      }),
+  });
+  let calls = 0;
+  const search = new Background(
+    pastCalls(pane.reader, { sessions: true, allRefusals: true }),
+    (batch) => {
+      for (const past of batch) suggester.add(past);
+      calls += batch.length;
+      return pane.state.overlay === waiting && !pane.closed;
+    },
+    (finished, error) => {
+      if (!finished) return search.stop();
+      const items = suggester.ranked().map(toItem);
+      const summary =
+        items.length > 0
+          ? `Prompts saved, in ${count(calls, "call")}:`
+          : `Nothing to suggest from ${count(calls, "call")}. Come back after more work.`;
+      if (pane.state.overlay === waiting)
+        openMenu(pane, { title, body: [error ? line(messageOf(error), "bad") : line(summary, "dim")], items });
+    },
+  );
+}

@@ -1,0 +1,173 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { withRules } from "../../advice/placement.ts";
+import { originKey } from "../../advice/rules.ts";
+import type { Outcome } from "../../commands/operator.ts";
+import {
+  addRule,
+  changeProtected,
+  createFile,
+  type List,
+  moveRule,
+  type Placed,
+  removeRule,
+  replaceRule,
+} from "../../commands/rules.ts";
+import { typedRule } from "../../commands/typed-rule.ts";
+import { globalFolder } from "../../config/locate.ts";
+import { DECISIONS, type Decision, type Rule, type Scope } from "../../model/policy.ts";
+import { sameRule, wordRule } from "../../policy/rule.ts";
+import { Refusal } from "../../text/choice.ts";
+import { shiftLines } from "../findings.ts";
+import { openForm } from "../forms.ts";
+import { line } from "../line.ts";
+import type { Pane } from "../pane.ts";
+import { currentRuleRow, ruleRows } from "../rule-rows.ts";
+import { SCOPES } from "./asks.ts";
+import { offerTrust } from "./project.ts";
+
+const otherScope = (scope: Scope): Scope => (scope === "project" ? "global" : "project");
+
+/** Keeps the cursor on a rule that an edit has moved. */
+async function following(pane: Pane, rule: Rule & List, edit: Promise<Outcome>): Promise<Outcome> {
+  const outcome = await edit;
+  pane.readPolicy();
+  const index = ruleRows(pane.state).findIndex(
+    (row) => row.kind === "rule" && originKey(row.rule) === originKey({ ...rule, number: 0 }),
+  );
+  if (index >= 0) pane.set({ rulesCursor: index });
+  return outcome;
+}
+
+export function openRuleForm(pane: Pane, old?: Placed): void {
+  const oldText = old?.match ?? old?.pattern ?? "";
+  const oldKind = old?.match === undefined && old?.pattern ? "regex" : "wildcard";
+  const read = ([decision, tool = "", text = "", kind, reason = "", scope, agent = ""]: string[]): {
+    rule: Rule;
+    list: List;
+  } => {
+    // An empty match would be a catch-all, which nobody should save by a slip.
+    if (text.trim() === "" && !old) throw new Refusal("Type a match, or * for every use of the tool.");
+    const kept = old && text === oldText && kind === oldKind;
+    const typed = typedRule({
+      decision: decision as Decision,
+      tool: tool.trim(),
+      text: kept ? undefined : text,
+      regex: !kept && kind === "regex",
+      reason: decision === "deny" ? reason : "",
+    });
+    return {
+      rule: kept ? { ...typed, match: old.match, pattern: old.pattern } : typed,
+      list: { scope: scope as Scope, agent: agent.trim() || undefined },
+    };
+  };
+  openForm(pane, {
+    title: old ? "Edit the rule" : "Add a rule",
+    focus: 2,
+    fields: [
+      { label: "decision", value: old?.decision ?? "allow", choices: DECISIONS },
+      { label: "tool", value: old?.tool ?? "bash" },
+      { label: "match", value: oldText, placeholder: "npm test *" },
+      { label: "as", value: oldKind, choices: ["wildcard", "regex"] },
+      { label: "reason", value: old?.reason ?? "", placeholder: "for a deny" },
+      { label: "scope", value: old?.scope ?? "project", choices: SCOPES },
+      { label: "agent", value: old?.agent ?? "", placeholder: "every agent" },
+    ],
+    look(values) {
+      if (values[2] === "" && !old) return [];
+      const { rule, list } = read(values);
+      const { policy } = pane.state;
+      const inPlace = old && old.scope === list.scope && old.agent === list.agent;
+      const changed = old
+        ? withRules(policy, old.scope, old.agent, (rules) =>
+            rules.flatMap((each) => (sameRule(each, old) ? (inPlace ? [rule] : []) : [each])),
+          )
+        : policy;
+      const after = inPlace ? changed : withRules(changed, list.scope, list.agent, (rules) => [rule, ...rules]);
+      return [
+        ...(rule.match === values[2] ? [] : [line(`Saved as: ${wordRule(rule)}`, "dim")]),
+        ...shiftLines(pane.history.shifts(policy, after), policy),
+      ];
+    },
+    submit(values) {
+      const { rule, list } = read(values);
+      return following(
+        pane,
+        { ...rule, ...list },
+        old ? replaceRule(pane.operator, old, list, rule) : addRule(pane.operator, list, rule),
+      );
+    },
+  });
+}
+
+export function openProtectForm(pane: Pane, old?: { scope: Scope; glob: string }): void {
+  openForm(pane, {
+    title: "Protect a path from writes",
+    fields: [
+      { label: "glob", value: old?.glob ?? "", placeholder: "migrations/" },
+      { label: "scope", value: old?.scope ?? "project", choices: SCOPES },
+    ],
+    look: () => [line('No mode or rule can write it. "!node_modules/" lifts a default.', "dim")],
+    submit([glob = "", scope]) {
+      if (glob.trim() === "") throw new Refusal("Type a glob.");
+      return changeProtected(pane.operator, scope as Scope, glob.trim(), old);
+    },
+  });
+}
+
+const onRow =
+  (
+    forRule: (pane: Pane, rule: Placed, key: string) => unknown,
+    forPath?: (pane: Pane, path: { scope: Scope; glob: string }) => unknown,
+  ) =>
+  (pane: Pane, key: string): unknown => {
+    const row = currentRuleRow(pane.state);
+    if (row?.kind === "rule") return forRule(pane, row.rule, key);
+    if (row?.kind === "protected" && forPath) return forPath(pane, row);
+    throw new Refusal(
+      row?.kind === "default"
+        ? "That one is built in. a adds a rule, which comes before it."
+        : row?.kind === "problem"
+          ? "E opens the file to mend it."
+          : "Select a rule first.",
+    );
+  };
+
+export const editRow = onRow((pane, rule) => openRuleForm(pane, rule), openProtectForm);
+
+export const removeRow = onRow(
+  (pane, rule) => removeRule(pane.operator, rule),
+  (pane, path) => changeProtected(pane.operator, path.scope, undefined, path),
+);
+
+export const reorderRow = onRow((pane, rule, key) =>
+  following(pane, rule, moveRule(pane.operator, rule, key === "K" ? -1 : 1)),
+);
+
+export const rescopeRow = onRow(
+  (pane, rule) => {
+    const list = { scope: otherScope(rule.scope), agent: rule.agent };
+    return following(pane, { ...rule, ...list }, replaceRule(pane.operator, rule, list, rule));
+  },
+  (pane, path) => changeProtected(pane.operator, otherScope(path.scope), path.glob, path),
+);
+
+export async function openInEditor(pane: Pane): Promise<void> {
+  const row = currentRuleRow(pane.state);
+  const scope = row?.kind === "rule" ? row.rule.scope : row?.kind === "protected" ? row.scope : "project";
+  const file =
+    row?.kind === "problem"
+      ? row.problem.file
+      : `${scope === "global" ? globalFolder(pane.reader.site) : pane.reader.project.folder}/permissions.json`;
+  if (!existsSync(file) && row?.kind !== "problem") await createFile(pane.operator, scope);
+  const editor = process.env.VISUAL || process.env.EDITOR || "vi";
+  let status: unknown;
+  await pane.terminal.lend(async () => {
+    // The file is an argument, never part of the command.
+    [status] = await once(spawn("sh", ["-c", `${editor} "$1"`, "sh", file], { stdio: "inherit" }), "exit");
+  });
+  pane.readPolicy();
+  if (status !== 0) throw new Refusal(`${editor} ended with status ${status}. Set $EDITOR to your editor.`);
+  if (pane.state.loosens.length > 0) offerTrust(pane);
+}

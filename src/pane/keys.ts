@@ -1,0 +1,365 @@
+// The one table of keys. Dispatch, the footer, the help page and docs/pane.md all come from it.
+import { undo } from "../commands/rules.ts";
+import { allowAlways, answer, denyWithReason, onAsk } from "./actions/asks.ts";
+import { allowInFuture, decidingRule, giveReason, goToRule } from "./actions/entries.ts";
+import { openModes, revokeGrant, setOwnMode, showItsRules, togglePause } from "./actions/modes.ts";
+import { goBack, move, openDetail, openFilter, switchTab } from "./actions/moving.ts";
+import { allowChecks, offerTrust, openSuggestions, openTrial } from "./actions/project.ts";
+import {
+  editRow,
+  openInEditor,
+  openProtectForm,
+  openRuleForm,
+  removeRow,
+  reorderRow,
+  rescopeRow,
+} from "./actions/rules.ts";
+import { cancelForm, climbLadder, erase, moveCaret, moveFocus, submitForm } from "./forms.ts";
+import type { Pane } from "./pane.ts";
+import { currentAsk, currentRow, type PaneState } from "./state.ts";
+
+export const PLACES = {
+  ask: "An ask",
+  entry: "Live and Review",
+  rules: "Rules",
+  agents: "Agents",
+  list: "Lists",
+  anywhere: "Anywhere",
+  menu: "Menus",
+  form: "Forms",
+} as const;
+export type Place = keyof typeof PLACES;
+
+export interface Binding {
+  place: Place;
+  keys: string[];
+  help: string;
+  /** The word in the footer. */
+  hint?: string;
+  /** Whether the key does anything now, and whether it is worth its room in the footer. */
+  when?(state: PaneState): unknown;
+  hinted?(state: PaneState): unknown;
+  /** An `answer` or a `prompt` waits for the arming. A `deliberate` key must come on its own. */
+  guard?: "answer" | "prompt" | "deliberate";
+  run(pane: Pane, key: string): unknown;
+}
+
+const noOverlay = ({ overlay }: PaneState) => !overlay;
+const inStream = (state: PaneState) => noOverlay(state) && (state.tab === "live" || state.tab === "review");
+const wasRefused = (state: PaneState) => currentRow(state)?.entry.result === "deny";
+const onLadder = ({ overlay }: PaneState) => overlay?.kind === "form" && overlay.fields[overlay.focus]?.ladder;
+const MOVES = ["j", "k", "down", "up", "pagedown", "pageup", "g", "G", "home", "end"];
+
+function pickItem(pane: Pane, key: string): unknown {
+  const { overlay } = pane.state;
+  const item =
+    overlay?.kind === "menu"
+      ? overlay.items.find((each, index) => (key === "enter" ? index === overlay.cursor : each.key === key))
+      : undefined;
+  if (item) pane.set({ overlay: undefined });
+  return item?.run();
+}
+
+export const PICK: Binding = {
+  place: "menu",
+  keys: ["enter"],
+  hint: "choose",
+  help: "choose; so does the key beside an item",
+  guard: "deliberate",
+  run: pickItem,
+};
+
+export const BINDINGS: Binding[] = [
+  {
+    place: "ask",
+    keys: ["y"],
+    hint: "once",
+    help: "allow once",
+    guard: "answer",
+    run: onAsk((pane, ask) => answer(pane, ask, { kind: "once" })),
+  },
+  {
+    place: "ask",
+    keys: ["s"],
+    hint: "session",
+    help: "allow for this Pi session",
+    guard: "answer",
+    run: onAsk((pane, ask) => answer(pane, ask, { kind: "session" })),
+  },
+  {
+    place: "ask",
+    keys: ["a"],
+    hint: "always",
+    help: "always allow: opens the offered rule, to edit and scope",
+    guard: "answer",
+    hinted: (state) => currentAsk(state)?.offer.rules.length,
+    run: allowAlways,
+  },
+  {
+    place: "ask",
+    keys: ["n"],
+    hint: "deny",
+    help: "deny",
+    guard: "answer",
+    run: onAsk((pane, ask) => answer(pane, ask, { kind: "deny" })),
+  },
+  {
+    place: "ask",
+    keys: ["r"],
+    hint: "reason",
+    help: "deny with a reason for the agent",
+    guard: "prompt",
+    run: denyWithReason,
+  },
+  {
+    place: "ask",
+    keys: ["c"],
+    hint: "checks",
+    help: "allow this and the project's other checks",
+    guard: "answer",
+    when: (state) => currentAsk(state)?.offer.checks,
+    run: onAsk((pane, ask) =>
+      answer(pane, ask, {
+        kind: "always",
+        rules: (ask.offer.checks ?? []).map((rule) => ({ rule })),
+        scope: "project",
+      }),
+    ),
+  },
+  {
+    place: "ask",
+    keys: ["t"],
+    hint: "trust",
+    help: "accept the project's files, which allow this",
+    guard: "answer",
+    when: (state) => currentAsk(state)?.offer.trust,
+    run: onAsk((pane, ask) => answer(pane, ask, { kind: "trust" })),
+  },
+  { place: "ask", keys: ["enter"], hint: "whole call", help: "show the whole call", when: noOverlay, run: openDetail },
+
+  {
+    place: "entry",
+    keys: ["enter"],
+    hint: "open",
+    help: "show the entry's findings",
+    when: noOverlay,
+    hinted: currentRow,
+    run: openDetail,
+  },
+  {
+    place: "entry",
+    keys: ["o"],
+    hint: "rule",
+    help: "go to the rule that decided it",
+    hinted: decidingRule,
+    run: goToRule,
+  },
+  {
+    place: "entry",
+    keys: ["a"],
+    hint: "allow",
+    help: "allow this in future",
+    guard: "deliberate",
+    hinted: wasRefused,
+    run: allowInFuture,
+  },
+  {
+    place: "entry",
+    keys: ["r"],
+    hint: "reason",
+    help: "give the rule a reason",
+    hinted: (state) => decidingRule(state)?.decision === "deny",
+    run: giveReason,
+  },
+  {
+    place: "entry",
+    keys: [" ", "f"],
+    hint: "pause",
+    help: "pause, or follow again",
+    when: inStream,
+    run: (pane) => pane[pane.state.tab === "live" ? "live" : "review"].togglePause(),
+  },
+
+  { place: "rules", keys: ["a"], hint: "add", help: "add a rule", run: (pane) => openRuleForm(pane) },
+  { place: "rules", keys: ["e", "enter"], hint: "edit", help: "edit it", run: editRow },
+  { place: "rules", keys: ["d"], hint: "remove", help: "remove it", guard: "deliberate", run: removeRow },
+  { place: "rules", keys: ["t"], hint: "try", help: "try a call without running it", run: openTrial },
+  { place: "rules", keys: ["s"], hint: "suggest", help: "suggest rules from the history", run: openSuggestions },
+  { place: "rules", keys: ["J", "K"], hint: "order", help: "move it down or up", guard: "deliberate", run: reorderRow },
+  {
+    place: "rules",
+    keys: ["v"],
+    hint: "scope",
+    help: "move it to the other scope",
+    guard: "deliberate",
+    run: rescopeRow,
+  },
+  { place: "rules", keys: ["p"], hint: "protect", help: "protect a path", run: (pane) => openProtectForm(pane) },
+  {
+    place: "rules",
+    keys: ["E"],
+    hint: "editor",
+    help: "open its file in $EDITOR",
+    guard: "deliberate",
+    run: openInEditor,
+  },
+
+  {
+    place: "agents",
+    keys: ["p"],
+    hint: "pause",
+    help: "pause it, so that every call asks; or resume it",
+    guard: "deliberate",
+    run: togglePause,
+  },
+  { place: "agents", keys: ["o"], hint: "own mode", help: "set its own mode", run: setOwnMode },
+  { place: "agents", keys: ["d"], hint: "revoke", help: "revoke a grant", run: revokeGrant },
+  { place: "agents", keys: ["enter"], hint: "its rules", help: "turn the pane to its project", run: showItsRules },
+
+  { place: "list", keys: MOVES, help: "move", run: move },
+  {
+    place: "list",
+    keys: ["/"],
+    hint: "filter",
+    help: "filter",
+    when: (state) => inStream(state) || (noOverlay(state) && state.tab === "rules"),
+    run: openFilter,
+  },
+  {
+    place: "list",
+    keys: ["escape"],
+    hint: "back",
+    help: "go back, or clear the filter",
+    hinted: ({ overlay }) => overlay,
+    run: goBack,
+  },
+
+  {
+    place: "anywhere",
+    keys: ["1", "2", "3", "4", "5", "tab", "shift+tab"],
+    help: "Asks, Live, Review, Rules, Agents",
+    run: switchTab,
+  },
+  {
+    place: "anywhere",
+    keys: ["m"],
+    hint: "mode",
+    help: "switch the mode",
+    hinted: noOverlay,
+    run: (pane) => openModes(pane),
+  },
+  {
+    place: "anywhere",
+    keys: ["u"],
+    hint: "undo",
+    help: "undo the last edit",
+    guard: "deliberate",
+    hinted: ({ tab }) => tab === "rules",
+    run: (pane) => undo(pane.operator, pane.folders),
+  },
+  {
+    place: "anywhere",
+    keys: ["T"],
+    help: "see what the project's files would loosen, and accept them",
+    when: ({ loosens }) => loosens.length,
+    run: offerTrust,
+  },
+  {
+    place: "anywhere",
+    keys: ["C"],
+    help: "allow the project's checks, where they are offered",
+    guard: "deliberate",
+    when: (state) => offersChecks(state),
+    run: allowChecks,
+  },
+  {
+    place: "anywhere",
+    keys: ["?"],
+    hint: "help",
+    help: "help",
+    run: (pane) => pane.set({ overlay: { kind: "page", shows: "help", top: 0 } }),
+  },
+  {
+    place: "anywhere",
+    keys: ["q"],
+    hint: "quit",
+    help: "quit",
+    guard: "deliberate",
+    hinted: noOverlay,
+    run: (pane) => pane.terminal.quit(),
+  },
+
+  PICK,
+  { place: "menu", keys: MOVES, help: "move", run: move },
+  { place: "menu", keys: ["escape", "q"], hint: "back", help: "go back", run: goBack },
+
+  { place: "form", keys: ["enter"], hint: "ok", help: "save", run: submitForm },
+  { place: "form", keys: ["escape"], hint: "cancel", help: "cancel", run: cancelForm },
+  {
+    place: "form",
+    keys: ["up", "down"],
+    hint: "wider/narrower",
+    help: "widen or narrow an offered rule",
+    when: onLadder,
+    run: climbLadder,
+  },
+  {
+    place: "form",
+    keys: ["tab", "shift+tab", "down", "up"],
+    hint: "next",
+    help: "go to another field",
+    hinted: ({ overlay }) => overlay?.kind === "form" && overlay.fields.length > 1,
+    run: moveFocus,
+  },
+  {
+    place: "form",
+    keys: ["left", "right", "home", "end", "ctrl+a", "ctrl+e"],
+    hint: "change",
+    help: "move in the text, or change a choice",
+    hinted: ({ overlay }) => overlay?.kind === "form" && overlay.fields[overlay.focus]?.choices,
+    run: moveCaret,
+  },
+  { place: "form", keys: ["backspace", "delete", "ctrl+w", "ctrl+u"], help: "erase", run: erase },
+];
+
+/** The checks are listed, and so can be allowed, on Rules, and elsewhere while the project has no rules. */
+export const offersChecks = ({ checks, tab, overlay, asks, policy }: PaneState): boolean =>
+  checks.length > 0 &&
+  !overlay &&
+  (tab === "rules" ||
+    (policy.project.permissions.rules.length === 0 && (tab === "live" || (tab === "asks" && asks.length === 0))));
+
+function placesOf(state: PaneState): Place[] {
+  const { overlay, tab } = state;
+  if (overlay && overlay.kind !== "page") return [overlay.kind];
+  const own = overlay
+    ? { help: undefined, ask: "ask", entry: "entry" }[overlay.shows]
+    : {
+        asks: currentAsk(state) && "ask",
+        live: "entry",
+        review: "entry",
+        rules: "rules",
+        agents: state.pis[0] && "agents",
+      }[tab];
+  return [...(own ? [own as Place] : []), "list", "anywhere"];
+}
+
+/** The bindings that a key would reach now, first match first. */
+export const activeBindings = (state: PaneState): Binding[] =>
+  placesOf(state).flatMap((place) =>
+    BINDINGS.filter((binding) => binding.place === place && (binding.when?.(state) ?? !binding.when)),
+  );
+
+const KEY_NAMES: Record<string, string> = {
+  " ": "Space",
+  escape: "Esc",
+  up: "↑",
+  down: "↓",
+  left: "←",
+  right: "→",
+  pageup: "PgUp",
+  pagedown: "PgDn",
+};
+
+export const keyName = (key: string): string =>
+  KEY_NAMES[key] ?? (key.length > 1 ? key.replace(/\b\w/g, (letter) => letter.toUpperCase()) : key);

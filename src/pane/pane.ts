@@ -1,0 +1,241 @@
+import { lint } from "../advice/lint.ts";
+import { loosenings } from "../advice/trust.ts";
+import { missingChecks } from "../commands/offers.ts";
+import type { Operator, Outcome } from "../commands/operator.ts";
+import { wordFileError } from "../config/files.ts";
+import { globalFolder, type Site } from "../config/locate.ts";
+import { PolicyReader } from "../config/reader.ts";
+import { Follower } from "../log/follow.ts";
+import { logFolder } from "../log/segments.ts";
+import type { Policy } from "../model/policy.ts";
+import { messageOf } from "../text/choice.ts";
+import { isWithin } from "../text/paths.ts";
+import { History } from "./history.ts";
+import { Inbox } from "./inbox.ts";
+import { readLastLook, saveLastLook } from "./last-look.ts";
+import type { Tone } from "./line.ts";
+import { createPaneStore, type PaneState, type Store, type Tab } from "./state.ts";
+import { Stream } from "./stream.ts";
+import { watchFolders } from "./watch.ts";
+
+const TICK_MS = 1000;
+/** A busy log is drawn this often at most. */
+const LOG_MS = 100;
+const NOTICE_MS = 6000;
+
+/** What the pane needs of its terminal, besides being drawn in it. */
+export interface Terminal {
+  columns: number;
+  rows: number;
+  write(sequence: string): void;
+  /** Hands the terminal to another program for a while. */
+  lend(use: () => Promise<void>): Promise<void>;
+  quit(): void;
+}
+
+/** The running pane: its store, and the sources that keep the store true. */
+export class Pane {
+  readonly store: Store;
+  readonly terminal: Terminal;
+  readonly inbox: Inbox;
+  readonly live: Stream;
+  readonly review: Stream;
+  reader: PolicyReader;
+  closed = false;
+  private readonly readers = new Map<string, PolicyReader>();
+  private follower: Follower | undefined;
+  private past: History | undefined;
+  private unwatch: Promise<() => void> | undefined;
+  private timers: { tick?: NodeJS.Timeout; log?: NodeJS.Timeout | undefined; notice?: NodeJS.Timeout } = {};
+
+  constructor(site: Site, terminal: Terminal) {
+    this.terminal = terminal;
+    this.reader = new PolicyReader(site);
+    this.store = createPaneStore({
+      columns: terminal.columns,
+      rows: terminal.rows,
+      policy: this.reader.read(),
+      reviewSeen: readLastLook(site),
+    });
+    this.inbox = new Inbox(this);
+    const source = {
+      site,
+      offsets: () => this.follower?.offsets ?? new Map(),
+      onError: (error: unknown) => this.logFailed(error),
+    };
+    this.live = new Stream("live", this.store, source);
+    this.review = new Stream("review", this.store, source);
+    this.weighPolicy();
+  }
+
+  get state(): PaneState {
+    return this.store.getState();
+  }
+
+  get operator(): Operator {
+    return { site: this.reader.site, by: "pane" };
+  }
+
+  /** Gathered in the background, from the first time that it is needed. */
+  get history(): History {
+    this.past ??= new History(this.reader, this.follower?.offsets ?? new Map(), () => {
+      this.set({ usage: this.past?.usage });
+      this.lintRules();
+      this.inbox.weighOffer();
+    });
+    return this.past;
+  }
+
+  set(change: Partial<PaneState>): void {
+    this.store.setState({ ...change, now: Date.now() });
+  }
+
+  async start(): Promise<void> {
+    this.readLog();
+    this.live.load();
+    this.timers.tick = setInterval(() => this.tick(), TICK_MS);
+    await this.inbox.link
+      .openAsPane()
+      .catch((error) => this.say(`Pis cannot reach this pane: ${wordFileError(error)}`, "bad"));
+    if (this.closed) return;
+    this.inbox.update();
+    this.review.load();
+    this.watch();
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    if (this.state.tab === "review") saveLastLook(this.reader.site, new Date().toISOString());
+    for (const timer of Object.values(this.timers)) clearTimeout(timer);
+    for (const source of [this.live, this.review, this.past]) source?.stop();
+    this.inbox.close();
+    void this.unwatch?.then((stop) => stop());
+  }
+
+  say(text: string, tone: Tone = "accent", forMs = NOTICE_MS): void {
+    if (this.closed) return;
+    clearTimeout(this.timers.notice);
+    this.timers.notice = setTimeout(() => this.set({ notice: undefined }), forMs);
+    this.set({ notice: { text, tone } });
+  }
+
+  /** Runs an action. Its outcome or its refusal is shown, and whatever it changed is read back. */
+  async attempt(action: () => unknown): Promise<void> {
+    try {
+      const outcome = (await action()) as Outcome | undefined;
+      if (!outcome?.message) return;
+      this.readPolicy();
+      this.say(outcome.message, outcome.changed ? "good" : "accent");
+    } catch (error) {
+      this.say(messageOf(error), "bad", 2 * NOTICE_MS);
+    }
+  }
+
+  showTab(tab: Tab): void {
+    const left = this.state.tab === "review" && tab !== "review";
+    const reviewSeen = left ? new Date().toISOString() : this.state.reviewSeen;
+    this.set({ tab, overlay: undefined, reviewSeen });
+    if (left) setImmediate(saveLastLook, this.reader.site, reviewSeen);
+    if (tab === "rules") setImmediate(() => this.lintRules());
+  }
+
+  readerAt(cwd: string): PolicyReader {
+    const reader =
+      cwd === this.reader.site.cwd
+        ? this.reader
+        : (this.readers.get(cwd) ?? new PolicyReader({ ...this.reader.site, cwd }));
+    this.readers.set(cwd, reader);
+    return reader;
+  }
+
+  policyAt(cwd: string): Policy {
+    return this.readerAt(cwd).read();
+  }
+
+  /** The working folders of other Pis whose policy this pane has had to do with. */
+  get folders(): string[] {
+    return [...this.readers.keys(), ...this.state.pis.map(({ cwd }) => cwd)];
+  }
+
+  /** From now on the header, the mode switch and Rules are about the project of this folder. */
+  focusProject(cwd: string): void {
+    const reader = this.readerAt(cwd);
+    reader.read();
+    if (reader.project.folder === this.reader.project.folder) return;
+    this.reader = reader;
+    this.past?.stop();
+    this.past = undefined;
+    this.set({ usage: undefined, rulesCursor: 0, rulesQuery: "" });
+    this.readPolicy();
+    this.watch();
+  }
+
+  readPolicy(): void {
+    const policy = this.reader.read();
+    if (policy === this.state.policy) return;
+    this.set({ policy });
+    this.weighPolicy();
+    this.lintRules();
+  }
+
+  private weighPolicy(): void {
+    const { policy } = this.state;
+    this.set({ loosens: loosenings(policy, Date.now()), checks: missingChecks(policy, Date.now()) });
+  }
+
+  private lintRules(): void {
+    if (this.state.tab === "rules" && !this.closed)
+      this.set({ remarks: lint(this.state.policy, this.state.usage, this.history.tools) });
+  }
+
+  private watch(): void {
+    const { site, project } = this.reader;
+    const global = globalFolder(site);
+    void this.unwatch?.then((stop) => stop());
+    const folders = [
+      { folder: global, from: global },
+      { folder: project.folder, from: project.owner },
+    ];
+    this.unwatch = watchFolders(folders, (path) =>
+      isWithin(path, logFolder(site)) ? this.readLogSoon() : this.readPolicy(),
+    );
+  }
+
+  /** Catches what no watch can: a timed mode's end, a link's target, a nearer policy folder. It draws only if needed. */
+  private tick(): void {
+    this.readPolicy();
+    this.readLogSoon();
+    const { asks, policy, pis, now } = this.state;
+    const timed = [policy.global, policy.project].some(({ state }) => Date.parse(state.timed?.until ?? "") > now);
+    if (asks.length > 0 || timed || pis.some(({ until }) => until !== undefined)) this.set({});
+  }
+
+  /** At once, and once more after a pause if more has come by then. */
+  private readLogSoon(): void {
+    if (this.timers.log || this.closed || !this.readLog()) return;
+    this.timers.log = setTimeout(() => {
+      this.timers.log = undefined;
+      this.readLogSoon();
+    }, LOG_MS);
+  }
+
+  private readLog(): boolean {
+    try {
+      this.follower ??= new Follower(logFolder(this.reader.site));
+      const entries = this.follower.poll();
+      for (const entry of entries) this.past?.add(entry, true);
+      this.live.append(entries);
+      this.review.append(entries);
+      return entries.length > 0;
+    } catch (error) {
+      this.logFailed(error);
+      return false;
+    }
+  }
+
+  private logFailed(error: unknown): void {
+    const text = `The log cannot be read: ${wordFileError(error)}.`;
+    if (this.state.notice?.text !== text) this.say(text, "bad", 60_000);
+  }
+}

@@ -1,0 +1,176 @@
+import type { Site } from "../config/locate.ts";
+import { type Filter, parseFilter } from "../log/filter.ts";
+import type { Offsets } from "../log/follow.ts";
+import { peerLogFile, searchPeerLog } from "../log/peer-log.ts";
+import { searchLog } from "../log/search.ts";
+import { logFolder } from "../log/segments.ts";
+import type { Entry } from "../model/entry.ts";
+import { Background } from "./background.ts";
+import type { Store, StreamRow, StreamState } from "./state.ts";
+
+const PAGE = 300;
+/** Scrolling loads no more than this. Older entries are reached with `until:`. */
+export const MOST_LOADED = 20_000;
+const PROGRESS_MS = 150;
+
+const keys = new WeakMap<Entry, string>();
+
+function repeatKey(entry: Entry): string {
+  const key =
+    keys.get(entry) ??
+    JSON.stringify([entry.tool, entry.input, entry.resolution, entry.cwd, entry.agent, entry.reason]);
+  keys.set(entry, key);
+  return key;
+}
+
+/** Repeats fold into one row, and an ask that has ended is told by its ending. */
+function fold(entries: Entry[]): StreamRow[] {
+  const ended = new Set<string | undefined>();
+  const rows: StreamRow[] = [];
+  for (const entry of entries) {
+    const last = rows.at(-1);
+    if (entry.result === "ask" && ended.delete(entry.id)) continue;
+    ended.add(entry.ask);
+    if (last && repeatKey(last.entry) === repeatKey(entry)) last.times++;
+    else rows.push({ entry, times: 1 });
+  }
+  return rows;
+}
+
+/** Two sources that are each newest first, as one. */
+function* merged(ours: Generator<Entry[]>, theirs: Generator<Entry[]>): Generator<Entry[]> {
+  let waiting: Entry[] = [];
+  let more = true;
+  try {
+    for (const batch of ours) {
+      const oldest = batch.at(-1)?.time;
+      while (oldest !== undefined && more && (waiting.at(-1)?.time ?? oldest) >= oldest) {
+        const step = theirs.next();
+        more = !step.done;
+        waiting = waiting.concat(step.value ?? []);
+        yield [];
+      }
+      const due =
+        oldest === undefined ? [] : waiting.splice(0, waiting.findLastIndex(({ time }) => time >= oldest) + 1);
+      yield due.length > 0 ? [...batch, ...due].sort((a, b) => b.time.localeCompare(a.time)) : batch;
+    }
+    yield waiting;
+    yield* theirs;
+  } finally {
+    theirs.return([]);
+  }
+}
+
+export interface StreamSource {
+  site: Site;
+  /** How far the log has been followed. */
+  offsets(): Offsets;
+  onError(error: unknown): void;
+}
+
+/** One view of the log, Live or Review: its newest entries, and older ones as they are scrolled to. */
+export class Stream {
+  private readonly name: "live" | "review";
+  private readonly store: Store;
+  private readonly source: StreamSource;
+  private filter: Filter;
+  private entries: Entry[] = [];
+  private wanted = PAGE;
+  private search: Background<Entry[]> | undefined;
+
+  constructor(name: "live" | "review", store: Store, source: StreamSource) {
+    this.name = name;
+    this.store = store;
+    this.source = source;
+    this.filter = this.parse("");
+  }
+
+  private get state(): StreamState {
+    return this.store.getState()[this.name];
+  }
+
+  private set(change: Partial<StreamState>): void {
+    this.store.setState({ [this.name]: { ...this.state, ...change } });
+  }
+
+  private parse(query: string): Filter {
+    return parseFilter(query, { review: this.name === "review", now: Date.now() });
+  }
+
+  /** Starts again from the newest entry. Throws a `Refusal` on a wrong word in the query. */
+  load(query = this.state.query): void {
+    this.filter = this.parse(query);
+    this.entries = [];
+    this.wanted = PAGE;
+    this.set({ query, cursor: 0, paused: false, missed: 0, ...(query !== this.state.query && { rows: [] }) });
+    this.startSearch(undefined);
+  }
+
+  /** Takes entries that have just been written, oldest first. */
+  append(written: Entry[]): void {
+    const entries = written.filter(this.filter.accepts).reverse();
+    if (entries.length === 0) return;
+    if (this.state.paused) return this.set({ missed: this.state.missed + entries.length });
+    this.entries = [...entries, ...this.entries];
+    const overflows = this.entries.length > 4 * PAGE;
+    if (overflows) {
+      this.entries.length = 2 * PAGE;
+      this.stop();
+    }
+    this.set({ rows: fold(this.entries), ...(overflows && { hasOlder: true, searching: false }) });
+  }
+
+  /** Leaving the newest row pauses the stream, and coming back to it follows again. */
+  moveTo(index: number): void {
+    const { rows, paused, hasOlder, searching } = this.state;
+    const cursor = Math.max(0, Math.min(index, rows.length - 1));
+    if (cursor === 0 && paused) return this.togglePause();
+    this.set({ cursor, paused: cursor > 0 });
+    if (cursor < rows.length - PAGE / 3 || !hasOlder || searching || this.entries.length >= MOST_LOADED) return;
+    this.wanted = this.entries.length + PAGE;
+    this.set({ searching: true });
+    if (this.search) this.search.resume();
+    else this.startSearch(this.entries.at(-1)?.id);
+  }
+
+  togglePause(): void {
+    const { paused, missed } = this.state;
+    if (paused && missed > 0) this.load();
+    else this.set({ paused: !paused, cursor: 0 });
+  }
+
+  stop(): void {
+    this.search?.stop();
+    this.search = undefined;
+  }
+
+  /** With `after`, the entries down to that one are loaded already. */
+  private startSearch(after: string | undefined): void {
+    this.stop();
+    const { filter, source } = this;
+    const ours = searchLog(logFolder(source.site), { filter, newestFirst: true, upTo: new Map(source.offsets()) });
+    let skipping = after;
+    let shown = 0;
+    const take = (batch: Entry[]) => {
+      const from = skipping === undefined ? 0 : batch.findIndex(({ id }) => id === skipping) + 1;
+      if (skipping !== undefined && from === 0) return true;
+      skipping = undefined;
+      this.entries.push(...batch.slice(from));
+      if (this.entries.length >= this.wanted) return false;
+      if (batch.length > 0 && performance.now() - shown > PROGRESS_MS) {
+        shown = performance.now();
+        this.set({ rows: fold(this.entries) });
+      }
+      return true;
+    };
+    this.set({ searching: true });
+    this.search = new Background(
+      this.name === "review" ? merged(ours, searchPeerLog(peerLogFile(source.site), filter)) : ours,
+      take,
+      (finished, error) => {
+        this.set({ rows: fold(this.entries), searching: false, hasOlder: !finished });
+        if (error) source.onError(error);
+      },
+    );
+  }
+}

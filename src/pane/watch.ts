@@ -1,0 +1,26 @@
+import { isWithin } from "../text/paths.ts";
+
+/**
+ * Calls back when a policy file or the log changes. The folders need not exist yet: each is watched from a folder above
+ * it that does, and all that is not on the way there is ignored.
+ */
+export async function watchFolders(
+  folders: { folder: string; from: string }[],
+  onChange: (path: string) => void,
+): Promise<() => void> {
+  const { watch } = await import("chokidar");
+  const matters = (path: string) =>
+    folders.some(
+      ({ folder }) =>
+        isWithin(folder, path) ||
+        (isWithin(path, folder) && !/^\/(run|undo|edit\.lock)(\/|$)|\.tmp$/.test(path.slice(folder.length))),
+    );
+  const watcher = watch([...new Set(folders.map(({ from }) => from))], {
+    ignoreInitial: true,
+    ignored: (path) => !matters(path),
+    atomic: false,
+  });
+  // The pane also looks for itself now and then, so a watch that fails only makes it slower.
+  watcher.on("all", (_event, path) => onChange(path)).on("error", () => undefined);
+  return () => void watcher.close();
+}
