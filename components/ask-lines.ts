@@ -57,7 +57,7 @@ function allowedLines(ask: Ask, columns: number, state: PaneState): Line[] {
 
 /** The ask in one screen. What needs the answer comes first; the call gets the room that is left. */
 export function askSummary(ask: Ask, { columns, rows }: Area, state: PaneState): Line[] {
-  const tight = rows < 14;
+  const tight = state.rows < 20;
   const asking = partsOf(ask, state).filter(({ decision }) => decision !== "allow");
   const offer = offerLines(ask, columns, tight ? 1 : 3, state);
   const room = rows - 1 - offer.length - (tight ? 0 : 3);
@@ -85,7 +85,7 @@ export function askSummary(ask: Ask, { columns, rows }: Area, state: PaneState):
   const essential =
     whole.length > free && body.length > 1 && /^(edit|write)$/.test(ask.tool)
       ? body
-          .filter(([first]) => first?.text !== " ")
+          .filter(([first]) => first?.text !== "  ")
           .slice(0, free)
           .flatMap((spans) => wrapLine(spans, columns, 2))
       : whole;

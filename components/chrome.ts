@@ -114,7 +114,7 @@ function hintLines(state: PaneState): Line[] {
       return waits ? line(`${name} ${word}`, "dim") : [span(name, "accent", true), span(` ${word}`)];
     });
   const help = hints.find(([first]) => first?.text === "?");
-  const gap = columns < 50 ? " " : "  ";
+  const gap = "  ";
   const rows: Line[] = [[]];
   const most = columns >= 100 ? 1 : 2;
   for (const hint of hints.filter((each) => each !== help)) {

@@ -15,7 +15,7 @@ function editing({ value, placeholder = "" }: Field, caret: number, columns: num
   return [span(before), { text: under, inverse: true }, value === "" ? span(placeholder, "dim") : span(rest.join(""))];
 }
 
-function valueOf(field: Field, focused: boolean, caret: number, columns: number): Line {
+function valueSpans(field: Field, focused: boolean, caret: number, columns: number): Line {
   const { choices, value, placeholder = "" } = field;
   if (!choices) return focused ? editing(field, caret, columns) : value === "" ? line(placeholder, "dim") : line(value);
   const all = choices.map((choice) =>
@@ -30,7 +30,7 @@ export function formLines(form: Form, { columns, rows }: Area, { asks, policy }:
   const fieldLines = fields.map((field, index) => [
     span(index === focus ? "›" : " ", "accent", true),
     span(pad(truncate(visible(field.label), labelWidth), labelWidth + 1), index === focus ? "accent" : "dim"),
-    ...valueOf(field, index === focus, caret, columns - labelWidth - 3),
+    ...valueSpans(field, index === focus, caret, columns - labelWidth - 3),
   ]);
   const preview = indented(wrapAll(form.preview, columns - 2));
   if (form.inline) return [...preview.slice(0, 3), ...fieldLines];

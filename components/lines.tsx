@@ -29,7 +29,6 @@ export function Lines({ lines, columns, rows }: Area & { lines: Line[] }): React
   return (
     <Box flexDirection="column" flexShrink={0} width={columns} height={rows}>
       {lines.slice(0, rows).map((spans, row) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a row is known by its place on the screen
         <Text key={row}>{fit(spans, columns).map(styled).join("") || " "}</Text>
       ))}
     </Box>

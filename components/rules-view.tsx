@@ -29,7 +29,7 @@ function rowLine(row: RuleRow, columns: number, state: PaneState): Line {
   if (row.kind === "default") return [span(row.decision.padEnd(6), TONES[row.decision]), span(row.text, "dim")];
   const { rule } = row;
   const used = state.usage?.byRule.get(originKey(rule));
-  const hits = used ? `${used.hits}× ${wordDuration(state.now - Date.parse(used.last))}` : state.usage ? "0×" : "";
+  const hits = used ? `${used.hits}× ${wordDuration(state.now - used.last)}` : state.usage ? "0×" : "";
   const left = [
     span(rule.decision.padEnd(6), TONES[rule.decision]),
     span(rule.tool === "bash" && columns < 60 ? "" : `${rule.tool} `, "dim"),
@@ -67,9 +67,7 @@ function detailOf(row: RuleRow | undefined, wide: boolean, state: PaneState): Li
     !!rule.reason && line(`Reason: ${rule.reason}`),
     state.usage &&
       line(
-        used
-          ? `${count(used.hits, "hit")}, the last ${wordDuration(state.now - Date.parse(used.last))} ago`
-          : "No hits in the log",
+        used ? `${count(used.hits, "hit")}, the last ${wordDuration(state.now - used.last)} ago` : "No hits in the log",
         "dim",
       ),
   ].filter((each) => !!each);

@@ -7,10 +7,11 @@ import type { Finding } from "../model/verdict.ts";
 import { decide } from "../policy/decide.ts";
 import { holdsSecret, MASK } from "../policy/mask.ts";
 import { isCatchAll, ruleKey, subjectOf } from "../policy/rule.ts";
-import { coversTool, Matcher } from "../policy/rule-list.ts";
+import { coversTool } from "../policy/rule-list.ts";
 import { escapeGlob } from "../text/glob.ts";
 import { below, fromHome, isWithin, parentOf } from "../text/paths.ts";
-import { escapeStars, wildcardPieces } from "../text/wildcard.ts";
+import { escapeRegex, escapeStars, wildcardPieces } from "../text/wildcard.ts";
+import { familyOf } from "./families.ts";
 import { withOffered } from "./placement.ts";
 
 /** What an offer needs to know of the disk. */
@@ -18,29 +19,11 @@ export interface Ground {
   isFolder(path: string): boolean;
   /** The repository that Pi's working folder is in. */
   repository: string | undefined;
+  tempFolder: string;
 }
 
 const MOST_RULES = 12;
 const allowBash = (match: string): Rule => ({ tool: "bash", match, decision: "allow" });
-
-const REF = String.raw`[\w.][\w./@~^-]*`;
-const LOCAL_GIT = "git add, commit, fetch and new branches";
-/** Regexes, where a wildcard would also cover a flag that discards work. */
-const LOCAL_GIT_RULES: Rule[] = [
-  allowBash("git add *"),
-  allowBash("git commit *"),
-  {
-    tool: "bash",
-    pattern: `^git (checkout( -q)? -b|switch( -q)? (-c|--create)|branch) ${REF}( ${REF})?$`,
-    decision: "allow",
-  },
-  {
-    tool: "bash",
-    pattern: String.raw`^git fetch( (--(all|prune|tags|quiet|verbose|unshallow|depth=\d+)|-[pqtv]+|${REF}))*$`,
-    decision: "allow",
-  },
-];
-const localGit = LOCAL_GIT_RULES.map((rule, index) => new Matcher(rule, index));
 
 /** Two wildcards can match the same command only if the text before the first star of one starts the other's. */
 function overlaps(match: string, other: Rule): boolean {
@@ -56,19 +39,12 @@ function commandRules(fact: RunFact, exactOnly: boolean, policy: Policy): Offere
     (rule) => rule.decision === "ask" && !isCatchAll(rule) && coversTool(rule.tool, "bash"),
   );
   const isClear = (match: string) => !globalAsks.some((rule) => overlaps(match, rule));
-  if (!exactOnly && !steering && localGit.some((matcher) => matcher.matchesText(text))) {
-    if (["add", "commit", "checkout -b", "switch -c", "branch", "fetch"].every((name) => isClear(`git ${name} *`)))
-      return LOCAL_GIT_RULES.map((rule) => ({ rule, group: LOCAL_GIT }));
-  }
   const exact = steering + escapeStars(text);
   const wide = fact.intent && !exactOnly && isClear(fact.intent) ? steering + fact.intent : undefined;
-  if (
-    fact.unsaid ||
-    steering.includes("…") ||
-    (!wide && text !== fact.words.join(" ")) ||
-    (!wide && /\$|`/.test(steering))
-  )
-    return undefined;
+  const family = exactOnly || steering ? undefined : familyOf(text, wide, policy.project.permissions.rules);
+  if (family?.starts.every((start) => isClear(`${start} *`)))
+    return family.rules.map((rule) => ({ rule, group: family.label }));
+  if (fact.unsaid || steering.includes("…") || (!wide && /\$|`/.test(steering))) return undefined;
   const words = escapeStars(text).split(" ");
   const stems = words
     .slice(0, Math.max(4, fact.intent?.split(" ").length ?? 0))
@@ -91,7 +67,12 @@ function pathRules(
   const isFolder = ground.isFolder(path);
   const tooWide = (folder: string) =>
     isWithin(home, folder) || (isWithin(cwd, folder) && folder !== ground.repository && !isWithin(folder, root));
-  if (isFolder && tooWide(path)) return undefined;
+  if (isFolder && tooWide(path)) {
+    // A glob on a folder covers all that is in it. A regex can name the temporary folder alone, as a place to work in.
+    return path === ground.tempFolder
+      ? [{ rule: { tool: "external_directory", pattern: `^${escapeRegex(path)}$`, decision: "allow" } }]
+      : undefined;
+  }
   const inProject = isWithin(path, root) && !boundary;
   const spell = (place: string) =>
     inProject ? `./${escapeGlob(below(place, root))}`.replace(/^\.\/(?=.*\/)/, "") : escapeGlob(fromHome(place, home));
@@ -110,11 +91,7 @@ function pathRules(
       ? ground.repository
       : folders[0];
   const named = rule !== undefined && !isCatchAll(rule);
-  const exactOnly =
-    named ||
-    cause === "runs-later" ||
-    !nearest ||
-    (inProject ? nearest === root : tooWide(nearest) && nearest !== "/tmp");
+  const exactOnly = named || cause === "runs-later" || !nearest || (inProject ? nearest === root : tooWide(nearest));
   const match = exactOnly ? spell(path) : within(nearest);
   const ladder = [spell(path), ...folders.map(within)];
 
@@ -196,7 +173,7 @@ export function offerRules(
   return [];
 }
 
-/** The rules of an offer in a few words, such as `go test *, git add, commit, fetch and new branches`. */
+/** The rules of an offer in a few words, such as `go test *` or `git merge and pull`. */
 export function wordOffered(offered: readonly OfferedRule[]): string[] {
   const words = offered.map(({ rule, group }) => {
     if (group) return group;

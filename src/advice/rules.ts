@@ -22,7 +22,7 @@ export const originKey = (rule: Origin): string => `${rule.scope} ${rule.agent ?
 export interface Usage {
   /** How many calls were looked at. */
   calls: number;
-  byRule: Map<string, { hits: number; last: string }>;
+  byRule: Map<string, { hits: number; last: number }>;
 }
 
 /** A project's rule is counted only for calls that `isOurs` says were made in this project. */
@@ -31,7 +31,7 @@ export function countUsage(usage: Usage, entry: Entry, isOurs: boolean): void {
   if (isOurs) usage.calls++;
   const keys = entry.facts.flatMap(({ rule }) => (rule && (isOurs || rule.scope === "global") ? originKey(rule) : []));
   for (const key of new Set(keys)) {
-    const { hits = 0, last = "" } = usage.byRule.get(key) ?? {};
-    usage.byRule.set(key, { hits: hits + 1, last: entry.time > last ? entry.time : last });
+    const { hits = 0, last = 0 } = usage.byRule.get(key) ?? {};
+    usage.byRule.set(key, { hits: hits + 1, last: Math.max(last, Date.parse(entry.time)) });
   }
 }

@@ -74,5 +74,6 @@ export function judge(
 export const groundAt = (cwd: string): Ground => ({
   isFolder: (path) =>
     realDisk.kindOf(path) !== undefined && statSync(path, { throwIfNoEntry: false })?.isDirectory() === true,
+  tempFolder: TEMP_FOLDER,
   repository: new View(realDisk, cwd).gitRoot(cwd),
 });

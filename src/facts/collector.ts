@@ -8,7 +8,7 @@ import { type Reached, walkFolder } from "./walk.ts";
 import { Zones } from "./zones.ts";
 
 const EXAMPLES_OF_A_CONCERN = 3;
-const PER_PROCESS = /^\/proc\/[^/]+\/(cwd|root|fd|task|map_files)(\/|$)/;
+const PER_PROCESS = /^(\/proc\/[^/]+\/(cwd|root|fd|task|map_files)|\/dev\/fd)(\/|$)/;
 /** Going through a folder that is removed or copied whole. These two hold no policy, and are large. */
 const WHOLE: Walk = {
   enters: ({ names }) => !/^(node_modules|\.git)$/.test(names[names.length - 1] ?? "") || names.length === 0,
@@ -55,12 +55,13 @@ export class Collector implements World {
     return this.view.gitRoot(folder);
   }
 
-  isGatehouse(program: string): boolean {
-    const real = this.view.resolve(program);
-    return (
+  programAt(path: string): "gatehouse" | "pi" | undefined {
+    const real = this.view.resolve(path);
+    if (/\/pi-coding-agent\/dist\/(.*\/)?cli\.js$/.test(real)) return "pi";
+    const isOurs =
       isWithin(real, `${this.around.ownFolder}/dist`) ||
-      /\/pi-gatehouse(\/(dist|bin)\/.*)?$|\/bin\/gatehouse(\.js)?$/.test(real)
-    );
+      /\/pi-gatehouse(\/(dist|bin)\/.*)?$|\/bin\/gatehouse(\.js)?$/.test(real);
+    return isOurs ? "gatehouse" : undefined;
   }
 
   link(path: string, target: string): void {

@@ -74,7 +74,10 @@ export function showDialog(
         const choice = keys.matches(data, "tui.select.confirm")
           ? choices[selected]
           : choices.find(({ key }) => key === letter);
-        if (keys.matches(data, "tui.select.cancel")) return finish();
+        if (keys.matches(data, "tui.select.cancel")) {
+          finish();
+          return;
+        }
         selected = (selected + step + choices.length) % choices.length;
         if (letter === "v") top = top === undefined ? 0 : top + pageSize();
         // Choosing with the arrows is deliberate, so it does not start the wait again.

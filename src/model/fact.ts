@@ -60,7 +60,7 @@ export interface UnknownFact {
   kind: "unknown";
   what: "code" | "read" | "write" | "network" | "syntax" | "limit";
   text: string;
-  /** For a path, the part after the last unknown piece. */
+  /** For a path, the last part that is known. */
   tail?: string;
 }
 

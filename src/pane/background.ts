@@ -33,7 +33,10 @@ export class Background<T> {
     try {
       for (const until = performance.now() + SLICE_MS; performance.now() < until; ) {
         const step = this.steps.next();
-        if (step.done || this.take(step.value) === false) return this.onRest(step.done === true);
+        if (step.done || this.take(step.value) === false) {
+          this.onRest(step.done === true);
+          return;
+        }
       }
       this.resume();
     } catch (error) {

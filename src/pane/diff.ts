@@ -9,7 +9,7 @@ const PATIENCE_MS = 25;
 
 const signed = (text: string): Line => {
   const tone = text[0] === "+" ? "good" : text[0] === "-" ? "bad" : "dim";
-  return [span(text.slice(0, 1), tone), span(text.slice(1).replaceAll("\t", "  "), tone)];
+  return [{ text: `${text[0]} `, tone, continued: "┆ " }, span(text.slice(1).replaceAll("\t", "  "), tone)];
 };
 const allSigned = (sign: string, text: string): Line[] =>
   text === ""

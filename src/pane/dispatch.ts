@@ -44,7 +44,7 @@ export class Dispatcher {
   key(key: string, inBurst = false): void {
     const { pane } = this;
     const { arming } = pane.inbox;
-    if (key === "ctrl+c") return pane.terminal.quit();
+    if (key === "ctrl+c") pane.terminal.quit();
     pane.inbox.noteKey();
     const before = pane.state;
     const binding = this.bindingFor(key);
@@ -57,9 +57,8 @@ export class Dispatcher {
     const choosing = before.armed && before.overlay?.kind === "menu" && (key === "up" || key === "down");
     if (!choosing) arming.press(key, arms && !inBurst ? run : undefined, binding?.guard === "prompt");
     // An answer that this key has confirmed may have opened a form, which then gets the key.
-    if (pane.state.overlay !== before.overlay && !arms) return this.key(key, inBurst);
-
-    if (before.overlay?.kind === "form") {
+    if (pane.state.overlay !== before.overlay && !arms) this.key(key, inBurst);
+    else if (before.overlay?.kind === "form") {
       if (binding) run();
       else if ([...key].length === 1 && key >= " ") typeText(pane, key);
     } else if ((isLetter || key === "enter") && (isTyping || (isLetter && !binding) || (arms && !before.armed)))

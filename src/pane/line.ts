@@ -10,6 +10,8 @@ export interface Span {
   tone?: Tone | undefined;
   bold?: boolean | undefined;
   inverse?: boolean | undefined;
+  /** For a lead: what stands in its place on the further lines. */
+  continued?: string;
 }
 
 export type Line = Span[];
@@ -51,7 +53,7 @@ export function wrapLine(spans: Line, columns: number, most = Number.POSITIVE_IN
   const indent = lineWidth(lead);
   const text = visible(Number.isFinite(most) ? head(last.text, columns * most + 1) : last.text);
   return wrap(text, Math.max(1, columns - indent), most).map((piece, index) => [
-    ...(index === 0 ? lead : [span(" ".repeat(indent))]),
+    ...(index === 0 ? lead : [span(lead[0]?.continued ?? " ".repeat(indent), "dim")]),
     { ...last, text: piece },
   ]);
 }

@@ -22,6 +22,7 @@ const TICK_MS = 1000;
 /** A busy log is drawn this often at most. */
 const LOG_MS = 100;
 const NOTICE_MS = 6000;
+const READING_MS = 1500;
 
 /** What the pane needs of its terminal, besides being drawn in it. */
 export interface Terminal {
@@ -126,7 +127,7 @@ export class Pane {
       const outcome = (await action()) as Outcome | undefined;
       if (!outcome?.message) return;
       this.readPolicy();
-      this.say(outcome.message, outcome.changed ? "good" : "accent");
+      this.say(outcome.message, outcome.changed ? "good" : "accent", READING_MS + 30 * outcome.message.length);
     } catch (error) {
       this.say(messageOf(error), "bad", 2 * NOTICE_MS);
     }

@@ -110,7 +110,10 @@ export class Stream {
   append(written: Entry[]): void {
     const entries = written.filter(this.filter.accepts).reverse();
     if (entries.length === 0) return;
-    if (this.state.paused) return this.set({ missed: this.state.missed + entries.length });
+    if (this.state.paused) {
+      this.set({ missed: this.state.missed + entries.length });
+      return;
+    }
     this.entries = [...entries, ...this.entries];
     const overflows = this.entries.length > 4 * PAGE;
     if (overflows) {
@@ -124,9 +127,10 @@ export class Stream {
   moveTo(index: number): void {
     const { rows, paused, hasOlder, searching } = this.state;
     const cursor = Math.max(0, Math.min(index, rows.length - 1));
-    if (cursor === 0 && paused) return this.togglePause();
-    this.set({ cursor, paused: cursor > 0 });
-    if (cursor < rows.length - PAGE / 3 || !hasOlder || searching || this.entries.length >= MOST_LOADED) return;
+    if (cursor === 0 && paused) this.togglePause();
+    else this.set({ cursor, paused: cursor > 0 });
+    if (cursor === 0 || cursor < rows.length - PAGE / 3 || !hasOlder || searching || this.entries.length >= MOST_LOADED)
+      return;
     this.wanted = this.entries.length + PAGE;
     this.set({ searching: true });
     if (this.search) this.search.resume();

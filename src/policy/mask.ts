@@ -24,7 +24,7 @@ const PATTERNS = [
   String.raw`(?:\b(?:config(?:ure)?|secret)\sset\s\S{0,80}?(?:token|secret|password|key)\S{0,20}(?:\s(?:--body|-b))?|\sidentified by|\swith password)\s(?!-)${VALUE}`,
   String.raw`\b((?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[abprs]-|npm_(?!config)|pypi-|hf_|AIza|ya29\.)(?=[\w-]{0,60}\d)[\w-]{16,4096}|gh[pousr]_\w{20,255}|(?:AKIA|ASIA)[A-Z\d]{16}|eyJ[\w-]{8,4096}\.[\w-]{8,8192}\.[\w-]{0,4096})`,
   String.raw`hooks\.slack\.com\/services\/([\w/]{1,200})`,
-  String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----([^-]{1,16384})`,
+  "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----([^-]{1,16384})",
 ];
 const HINT =
   /pass|pwd|secret|token|key|auth|credential|cookie|bearer|[_-]pat\b|@|sig|code=|curl|mysql|maria|login|redis|identified|gh[pousr]_|glpat|sk[-_]|rk_|xox|npm_|pypi-|hf_|aiza|ya29|a[ks]ia|eyj|slack/i;

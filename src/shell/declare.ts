@@ -2,7 +2,7 @@
 import { isKnown, UNKNOWN } from "../model/marks.ts";
 import { evaluateText } from "./arithmetic.ts";
 import { splitFlags } from "./builtins.ts";
-import { addRun, type Start } from "./program.ts";
+import { addRun, type Start } from "./run-fact.ts";
 import type { Arg, Scope } from "./shell.ts";
 import { either, type Flow, withVariable } from "./state.ts";
 import { assign, steer, steers, variableValue } from "./variables.ts";

@@ -4,7 +4,7 @@ import { isKnown, MANY, MARKS, SECRET, TOKEN, UNKNOWN } from "../model/marks.ts"
 import { expandBraces, toAtoms } from "../text/braces.ts";
 import { escapeGlob, hasGlob } from "../text/glob.ts";
 import { evaluate } from "./arithmetic.ts";
-import { expandGlob } from "./globs.ts";
+import { expandGlob, unknownMatches } from "./globs.ts";
 import { parameterValue, simpleValue } from "./parameter.ts";
 import type { Arg, Scope } from "./shell.ts";
 import { ITEM, itemsOf } from "./state.ts";
@@ -124,7 +124,7 @@ function addFields(scope: Scope, word: Word, values: string[]): void {
   const endField = () => {
     if (value === undefined) return;
     const matches = globbed && isKnown(value) ? expandGlob(scope, pattern) : [];
-    if (matches.length === 0) values.push(globbed && !isKnown(value) ? value + MANY : value);
+    if (matches.length === 0) values.push(globbed && !isKnown(value) ? unknownMatches(pattern) : value);
     for (const match of matches) values.push(match);
     [value, pattern, globbed] = [undefined, "", false];
   };
@@ -133,23 +133,24 @@ function addFields(scope: Scope, word: Word, values: string[]): void {
     pattern += active ? text : escapeGlob(text);
     globbed ||= active && hasGlob(text);
   };
+  const addSplit = (text: string) => {
+    const spread = text.replaceAll(UNKNOWN, MANY).replaceAll(SECRET, SECRET + MANY);
+    const fields =
+      scope.shell.habits.has("own-splitting") && text !== ""
+        ? [text.includes(SECRET) ? SECRET + MANY : MANY]
+        : spread.split(/[ \t\n]+/);
+    if (fields.length > 1) scope.shell.expanded(fields.length);
+    for (const [position, field] of fields.entries()) {
+      if (position > 0) endField();
+      if (field !== "") add(field, true);
+    }
+  };
   for (const { text, kind } of piecesOf(scope, word)) {
-    const items = kind === "glob" ? [text] : itemsOf(text);
-    items.forEach((item, index) => {
+    for (const [index, item] of itemsOf(text).entries()) {
       if (index > 0) endField();
-      if (kind !== "loose") return add(item, kind === "glob");
-      if (scope.shell.habits.has("own-splitting") && item.length > 1)
-        return add(item.includes(SECRET) ? SECRET + MANY : MANY, false);
-      const fields = item
-        .replaceAll(UNKNOWN, MANY)
-        .replaceAll(SECRET, SECRET + MANY)
-        .split(/[ \t\n]+/);
-      if (fields.length > 1) scope.shell.expanded(fields.length);
-      fields.forEach((field, position) => {
-        if (position > 0) endField();
-        if (field !== "") add(field, true);
-      });
-    });
+      if (kind === "loose") addSplit(item);
+      else add(item, kind === "glob");
+    }
   }
   endField();
 }

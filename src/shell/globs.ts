@@ -2,10 +2,14 @@ import { isKnown, MANY, MARKS, UNKNOWN } from "../model/marks.ts";
 import { compileName, hasGlob, unescapeGlob } from "../text/glob.ts";
 import type { Scope } from "./shell.ts";
 
+/** What a glob may match where the disk cannot be asked. Only the text before its first wildcard is certain. */
+export const unknownMatches = (pattern: string): string =>
+  unescapeGlob(/^(?:\\.|[^*?[])*/s.exec(pattern)?.[0] ?? "") + MANY;
+
 /** The paths that a glob matches, as bash would pass them. After a `shopt`, every option that widens it is assumed. */
 export function expandGlob({ shell, state }: Scope, pattern: string): string[] {
   const absolute = pattern[0] === "/";
-  if (!absolute && !isKnown(state.cwd)) return [MANY + unescapeGlob(pattern)];
+  if (!absolute && !isKnown(state.cwd)) return [unknownMatches(pattern)];
   const { world } = shell;
   const wide = shell.habits.has("wide-globs");
   const onDisk = (prefix: string) => (absolute ? prefix : `${state.cwd}/${prefix}`);

@@ -101,7 +101,7 @@ function applyOperands(call: Invocation, roles: string[]): void {
 }
 
 /** For a program or subcommand that is not listed: the words in front that look like subcommands. */
-export function guessStem(args: Arg[], from: number): number | undefined {
+export function guessStem(args: Arg[], from: number, listed: boolean): number | undefined {
   const rest = args.slice(from).map(({ value }) => value);
   if (
     rest.some(
@@ -109,9 +109,11 @@ export function guessStem(args: Arg[], from: number): number | undefined {
     )
   )
     return undefined;
-  if (rest.length === 0) return undefined;
   const first = rest.findIndex((word) => word[0] !== "-");
-  if (first < 0 || !SUBCOMMAND.test(rest[first] ?? "")) return first === 0 ? from : from + 1;
+  // A listed program with no subcommand, or a look at the help, says nothing about other uses.
+  if (first < 0 && (listed || rest.some((word) => /^(-h|--help|--version)$/.test(word))))
+    return rest.length > 0 ? args.length : undefined;
+  if (!SUBCOMMAND.test(rest[first] ?? "")) return first > 0 && listed ? undefined : from;
   let end = first;
   while (end < first + 3 && SUBCOMMAND.test(rest[end] ?? "")) end++;
   return from + end;
@@ -189,7 +191,7 @@ const withWholeFlags = (row: Row): Row => ({ ...row, wholeFlags: true });
 
 function stemOf({ row, args, operands }: Invocation, from: number): number | undefined {
   if (row.offer === "exact") return undefined;
-  if (row.offer === undefined) return row.sub && row.use === "acts" ? guessStem(args, from) : from;
+  if (row.offer === undefined) return row.sub && row.use === "acts" ? guessStem(args, from, true) : from;
   const last = operands[row.offer - 1];
   if (!last || operands.some(({ value }) => isKnown(value) && SUBCOMMAND.test(value) && CANNOT_BE_UNDONE.test(value)))
     return undefined;

@@ -15,8 +15,10 @@ export function simpleValue(scope: Scope, name: string): string {
   if (!/^([@*]|[1-9]\d*)$/.test(name)) return itemsOf(variableValue(scope, name))[0] ?? "";
   const list = scope.state.variables.get("@") ?? UNKNOWN;
   const items = list === "" ? [] : itemsOf(list);
-  if (list === UNKNOWN || list === SECRET || list.includes(MANY))
-    return name === "@" ? list + MANY : list[0] === ITEM ? UNKNOWN : list;
+  if (list === UNKNOWN || list === SECRET || list.includes(MANY)) {
+    const vagueItem = list.includes(SECRET) ? SECRET : "";
+    return name === "@" ? (list[0] === ITEM ? list : vagueItem + MANY) : vagueItem || UNKNOWN;
+  }
   if (name === "@") return list;
   return name === "*" ? joinItems(scope, items) : (items[Number(name) - 1] ?? "");
 }

@@ -1,25 +1,17 @@
 // The facts of one program that is started: its run, the paths that it touches, and what it starts in turn.
 import { posix } from "node:path";
-import type { RunFact, Use } from "../model/fact.ts";
-import { FILE_SET_MARKS, fileSetIndex, isKnown, MANY, SECRET, TOKEN, UNKNOWN } from "../model/marks.ts";
-import { baseName, isWithin } from "../text/paths.ts";
-import { escapeStars } from "../text/wildcard.ts";
+import { fileSetIndex, isKnown, MANY, SECRET, TOKEN, UNKNOWN } from "../model/marks.ts";
+import { baseName } from "../text/paths.ts";
 import { guessStem, interpret } from "./interpret.ts";
 import { type Inner, Invocation } from "./invocation.ts";
 import { acts } from "./row.ts";
+import { addRun, type Start, setIntent, writtenWords } from "./run-fact.ts";
 import { type Arg, literal, type Scope } from "./shell.ts";
 import { type State, toList } from "./state.ts";
 import { findProgram, GUESSED_AT } from "./table/index.ts";
 import { absolute, touch } from "./touch.ts";
 import { assign, steer, steers } from "./variables.ts";
 import { visitCode, visitSubshell } from "./visit.ts";
-
-/** How a command is started. */
-export interface Start {
-  input: string;
-  /** Harmless assignments in front of it. */
-  prefix: string[];
-}
 
 interface Started {
   out?: string | undefined;
@@ -29,94 +21,6 @@ interface Started {
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const UNLISTED = acts("", "mention*", { open: true });
-
-const writtenWords = (args: Arg[]): string[] => args.flatMap(({ written }) => written ?? []);
-const sameWords = (a: string[], b: string[]): boolean =>
-  a.length === b.length && a.every((word, index) => word === b[index]);
-
-function spellingsOf(args: Arg[], words: string[], call: Invocation | undefined): string[][] {
-  const spell = (arg: Arg): string => {
-    if (isKnown(arg.value)) return arg.value;
-    const value = arg.value.replace(FILE_SET_MARKS, TOKEN).replaceAll(SECRET, UNKNOWN);
-    return call?.values.has(arg) ? value.replaceAll(UNKNOWN, TOKEN) : value;
-  };
-  const expanded = args.map(spell);
-  const usual = args.filter((arg) => !call?.leading.has(arg)).map((arg) => call?.subcommands.get(arg) ?? spell(arg));
-  // Only flags before a `--` count, so the synonyms go in front of one.
-  const end = usual.includes("--") ? usual.indexOf("--") : usual.length;
-  usual.splice(end, 0, ...(call?.synonyms.filter((name) => !usual.includes(name)) ?? []));
-  return [expanded, usual].filter((spelling, index) => !sameWords(spelling, index === 0 ? words : expanded));
-}
-
-/** Adds the run fact, unless it has been added in this very state. */
-export function addRun(
-  scope: Scope,
-  args: Arg[],
-  use: Use,
-  start: Start,
-  stem?: number,
-  call?: Invocation,
-): RunFact | undefined {
-  const { shell, state } = scope;
-  let key = `${shell.standing} ${use} ${state.cwd} ${state.steering}`;
-  for (const { value, written } of args) key += written === value ? `\0${value}` : `\0${value}\0${written}`;
-  if (!shell.isNew(key)) return undefined;
-  const words = writtenWords(args);
-  const fact: RunFact = {
-    kind: "run",
-    words,
-    use: shell.standing === "own" ? use : shell.standing === "carried" ? "wraps" : "guess",
-  };
-  const spellings = spellingsOf(args, words, call);
-  if (spellings.length > 0) fact.spellings = spellings;
-  if (state.steering.length > 0 && fact.use !== "wraps") fact.steering = [...state.steering];
-  if (start.prefix.length > 0) fact.prefix = start.prefix;
-  if (fact.use !== "wraps" && fact.use !== "guess") setIntent(scope, fact, args, stem, call);
-  shell.world.add(fact);
-  return fact;
-}
-
-/** What an allow may pass over: `git -C dir` and the pager. */
-function withoutPlace(args: Arg[], call: Invocation | undefined): Arg[] {
-  if (args[0]?.value !== "git" || !call?.leading.size) return args;
-  return args.filter(
-    (arg) => !call.leading.has(arg) || !(/^(-C|-P|--no-pager)$/.test(arg.value) || call.folders.includes(arg)),
-  );
-}
-
-function setIntent(
-  { shell, state }: Scope,
-  fact: RunFact,
-  args: Arg[],
-  stem: number | undefined,
-  call?: Invocation,
-): void {
-  const plain = withoutPlace(args, call);
-  const alike = [
-    ...(plain.length < args.length ? [writtenWords(plain).join(" ")] : []),
-    ...(call?.normal ? [call.normal.text] : []),
-  ];
-  if (alike.length > 0) fact.alike = alike;
-  const said = stem === undefined ? plain : plain.slice(0, stem - (args.length - plain.length));
-  if (call?.normal?.intent) fact.intent = call.normal.intent;
-  else if (stem !== undefined) fact.intent = `${escapeStars(writtenWords(said).join(" "))} *`;
-  if (call?.normal?.intent || (fact.use === "reads" && stem !== undefined)) return;
-
-  const moved = state.cwd !== shell.world.cwd || (call?.folders.length ?? 0) > 0;
-  const isRelative = (arg: Arg) => arg.value[0] !== "/";
-  const namesPath = (arg: Arg) =>
-    isRelative(arg) &&
-    (/^[^\s:@=]*(\/|\.\w+$)/.test(arg.value) || call?.files.some((file) => file.arg === arg && !file.mention));
-  const fromVariable = ({ value, written = "" }: Arg) =>
-    value !== written && /[$`…]|\{\}/.test(written.replace(/^\$\{?HOME\}?/, ""));
-  const lost = moved && (stem === undefined || said.some(namesPath));
-  if (
-    call?.readsProgramFromInput ||
-    said.some(fromVariable) ||
-    (lost && (said.some(namesPath) || !isWithin(state.cwd, shell.world.cwd) || (call?.folders.length ?? 0) > 0))
-  )
-    fact.unsaid = true;
-}
 
 /** A child shell sees only what was exported. */
 function childState({ shell, state }: Scope, parameters: Arg[] | undefined): State {
@@ -184,12 +88,12 @@ function enterFolders({ shell, state }: Scope, call: Invocation): Scope {
 function readUse(scope: Scope, args: Arg[], input: string): Invocation | undefined {
   const name = args[0]?.value ?? "";
   const path = name.includes("/") ? absolute(scope.state.cwd, name) : undefined;
-  const row = findProgram(path && scope.shell.world.isGatehouse(path) ? "gatehouse" : baseName(name));
+  const row = findProgram((path && scope.shell.world.programAt(path)) || baseName(name));
   const foreign = name.includes("/") && !SYSTEM_FOLDER.test(name);
   if (!row) {
     const call = new Invocation(args, UNLISTED);
     for (const arg of args.slice(1)) call.apply("mention", arg);
-    call.stem = guessStem(args, 1);
+    call.stem = guessStem(args, 1, false);
     return call;
   }
   const call = interpret(args, row) ?? (foreign ? new Invocation(args, UNLISTED) : undefined);

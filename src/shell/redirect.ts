@@ -2,7 +2,7 @@ import type { HereDoc, Redirection } from "unbash";
 import { UNKNOWN } from "../model/marks.ts";
 import { expandParts, expandWhole, expandWord } from "./expand.ts";
 import type { Arg, Scope } from "./shell.ts";
-import { touch } from "./touch.ts";
+import { absolute, touch } from "./touch.ts";
 import { assign } from "./variables.ts";
 
 function hereDocument(scope: Scope, { body, delimiter, operator }: HereDoc): string {
@@ -32,12 +32,16 @@ export function visitRedirects(scope: Scope, redirects: readonly Redirection[]):
       const targets: Arg[] = [];
       expandWord(scope, redirect.target, targets);
       for (const arg of targets) {
-        if (operator.endsWith("&") && /^(\d+-?|-)$/.test(arg.value)) continue;
+        const duplicates = operator.endsWith("&") && /^(\d+-?|-)$/.test(arg.value);
+        const path = { ...arg, value: absolute(scope.state.cwd, arg.value) ?? UNKNOWN };
+        const opened = duplicates
+          ? scope.shell.opened.get(Number.parseInt(arg.value, 10))
+          : operator[0] === "<" && path;
+        if (opened) scope.shell.opened.set(stream, opened);
+        if (duplicates) continue;
         if (/^\/dev\/(tcp|udp)\//.test(arg.value)) scope.shell.unknown("network", arg.written ?? "/dev/tcp");
         if (operator[0] === "<") touch(scope, { access: "read", arg }, "redirect");
-        // A file that is open as an output stream can be opened again, for writing, as /dev/stdout.
-        const reopenable = stream === 1 || stream === 2 || stream === 63;
-        if (operator.includes(">") || reopenable) touch(scope, { access: "write", arg }, "redirect");
+        if (operator.includes(">")) touch(scope, { access: "write", arg }, "redirect");
       }
     }
     if (stream === 0) streams.input = text;

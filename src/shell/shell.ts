@@ -24,7 +24,7 @@ export interface FileSet {
   /** The names arrive whole, whatever blanks they hold. */
   whole: boolean;
   /** The program that gets them is not started if there are none. */
-  neverEmpty?: boolean;
+  neverEmpty: boolean;
 }
 
 /** Things that a script may switch on. None is ever switched off again, which errs on the strict side. */
@@ -40,6 +40,8 @@ export class Shell {
   readonly exported = new Set<string>();
   /** Variables with an attribute that changes what an assignment does. */
   readonly attributed = new Map<string, "integer" | "other">();
+  /** The file that each stream was last opened on for reading. /dev/fd/N can open it again, for writing. */
+  readonly opened = new Map<number, Arg>();
   readonly fileSets: FileSet[] = [];
   /** Code that may run after any later command. */
   traps = new Set<string>();

@@ -18,8 +18,7 @@ export interface Operand {
   output?: boolean;
 }
 
-const FREE = /^\/dev\/(null|zero|u?random|stdout|stderr|fd\/(1|2|63))$/;
-const OPEN_STREAM = /^\/dev\/(stdin|fd\/\d+)$/;
+const FREE = /^\/dev\/(?:null|zero|u?random|std(in|out|err)|fd\/(\d+))$/;
 
 /** Undefined if the path is relative to a folder that cannot be known. */
 export function absolute(cwd: string, path: string): string | undefined {
@@ -29,10 +28,12 @@ export function absolute(cwd: string, path: string): string | undefined {
 }
 
 export function touch({ shell, state }: Scope, operand: Operand, origin: PathFact["via"]): void {
-  const { access, arg, walk } = operand;
+  const { access, walk } = operand;
   const writes = access === "write" || access === "remove";
-  if (arg.value === "" || shell.standing === "guessed") return;
-  if (access !== "remove" && (FREE.test(arg.value) || (!writes && OPEN_STREAM.test(arg.value)))) return;
+  const [free, name, number] = (access !== "remove" && FREE.exec(operand.arg.value)) || [];
+  const stream = name ? ["in", "out", "err"].indexOf(name) : Number(number);
+  const arg = free ? writes && shell.opened.get(stream) : operand.arg;
+  if (!arg || arg.value === "" || shell.standing === "guessed") return;
   if (writes) shell.habits.add("changes-disk");
   const via = operand.output ? "redirect" : origin;
 
@@ -43,13 +44,13 @@ export function touch({ shell, state }: Scope, operand: Operand, origin: PathFac
     for (const path of files.roots) shell.world.touch({ access, path, via, walk, found: files.walk, splitIn, ifNone });
     return;
   }
-  const path = OPEN_STREAM.test(arg.value) ? undefined : absolute(state.cwd, arg.value);
+  const path = absolute(state.cwd, arg.value);
   if (path !== undefined) {
     const mention = operand.mention ? (arg.value.includes("/") ? "path" : "name") : undefined;
     const from = operand.from && absolute(state.cwd, operand.from.value);
     shell.world.touch({ access, path, via, walk, from, mention, renamed: operand.renamed });
   } else if (!operand.mention || /(^|\/)(\.pi\/echo|\.env|\.ssh)\b/.test(arg.value)) {
-    const tail = arg.value.split(MARKS).at(-1);
+    const tail = arg.value.split(MARKS).findLast(Boolean);
     shell.unknown(writes ? "write" : "read", arg.written ?? arg.value.replace(MARKS, "…"), tail);
   }
 }

@@ -49,7 +49,8 @@ export interface World {
   kindOf(path: string): "folder" | "file" | undefined;
   realPath(path: string): string;
   gitRoot(folder: string): string | undefined;
-  isGatehouse(program: string): boolean;
+  /** Which of the two a file is the program of, whatever it is called. */
+  programAt(path: string): "gatehouse" | "pi" | undefined;
   /** The script makes this link, so later paths go through it. */
   link(path: string, target: string): void;
   touch(touch: Touch): void;

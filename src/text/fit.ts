@@ -1,7 +1,7 @@
 // Fitting visible text into terminal columns.
 import stringWidth from "string-width";
 
-const isNarrow = (text: string): boolean => /^[ -~·…→✓✗─│›]*$/.test(text);
+const isNarrow = (text: string): boolean => /^[ -~·…→✓✗─│›┆╌•×↑↓←]*$/.test(text);
 
 let segmenter: Intl.Segmenter | undefined;
 

@@ -1,3 +1,4 @@
+import { wordOffered } from "../../advice/offer.ts";
 import { withOffered } from "../../advice/placement.ts";
 import type { Outcome } from "../../commands/operator.ts";
 import { typedRule } from "../../commands/typed-rule.ts";
@@ -18,17 +19,20 @@ export const SCOPES: readonly Scope[] = ["project", "global"];
 
 const DONE: Record<Answer["kind"], string> = {
   once: "Allowed once",
-  session: "Allowed for the session",
-  always: "Allowed from now on",
+  session: "Granted",
+  always: "Always",
   trust: "Accepted and allowed",
   deny: "Denied",
 };
 
 export async function answer(pane: Pane, ask: Ask, given: Answer): Promise<Outcome> {
   await pane.inbox.link.answer(ask, given);
+  const rules = given.kind === "always" ? given.rules : given.kind === "session" ? ask.offer.rules : [];
+  const what = wordOffered(rules).join("; ") || wordCall(ask, { cwd: ask.cwd, home: pane.reader.site.home });
+  const done = `${DONE[given.kind]}: `;
   return {
     changed: given.kind !== "deny",
-    message: `${DONE[given.kind]}: ${clip(wordCall(ask, { cwd: ask.cwd, home: pane.reader.site.home }).split("\n", 1)[0] ?? "", pane.state.columns - DONE[given.kind].length - 4)}`,
+    message: done + clip(what.split("\n", 1)[0] ?? "", pane.state.columns - done.length - 2),
   };
 }
 

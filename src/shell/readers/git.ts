@@ -62,7 +62,7 @@ export const readGitDiff: Reader = (call, { shell, state }) => {
     shell.world.gitRoot(state.cwd) === state.cwd
   ) {
     const walk = { skip: "untracked", takes: ({ isFolder }: { isFolder: boolean }) => !isFolder } as const;
-    call.out = shell.markFiles({ roots: [state.cwd], walk, cwd: state.cwd, whole: call.has("-z") });
+    call.out = shell.markFiles({ roots: [state.cwd], walk, cwd: state.cwd, whole: call.has("-z"), neverEmpty: false });
   }
 };
 

@@ -10,7 +10,10 @@ const ID = /^(\d+|[\da-f]{7,40}|[\da-f-]{36}|[A-Z]+-\d+|[A-Z]{1,6}_[\w-]{12,})$/
 function setNormal(call: Invocation, program: string, method: string, endpoint: string): void {
   const path = endpoint.replace(/[?#].*/s, "");
   const plain = isKnown(path + method) && !/\s|(^|\/)(\.|%2e){2}(\/|$)|[@[\\]/i.test(path) && /^[A-Z]+$/.test(method);
-  if (!plain || call.hasUnknownFlag || call.stem === undefined) return call.needsRule("exact");
+  if (!plain || call.hasUnknownFlag || call.stem === undefined) {
+    call.needsRule("exact");
+    return;
+  }
   const names = path.split("/").map((name, index) => (index > 0 && ID.test(name) ? "{id}" : name));
   const text = `${program} -X ${method} ${names.join("/")}`;
   const origin = /^(https?:\/\/)?[^/]+/.exec(path)?.[0];
@@ -24,6 +27,7 @@ const methodOf = (call: Invocation, fallback: string): string =>
   (call.valuesOf("-X").at(-1)?.value ?? fallback).toUpperCase();
 
 export const readGhApi: Reader = (call) => {
+  if (call.has("--help") && call.flags.size === 1) return;
   const endpoint = call.operands[0]?.value ?? "";
   const fields = call.valuesOf("-f", "-F").map(({ value }) => value);
   const method = methodOf(call, fields.length > 0 || call.has("--input") ? "POST" : "GET");

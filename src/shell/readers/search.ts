@@ -23,6 +23,7 @@ export function printedFiles({ shell, state }: Scope, roots: Arg[], walk: Walk, 
     roots: paths,
     walk,
     whole,
+    neverEmpty: false,
     cwd: roots.every(({ value }) => value[0] === "/") ? undefined : state.cwd,
   });
 }

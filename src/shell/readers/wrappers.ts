@@ -132,8 +132,8 @@ export const readInterpreter: Reader = (call, { shell, state }) => {
     call.stem = selects ? call.args.length : undefined;
   } else if (!inline && script) {
     const path = absolute(state.cwd, script.value);
-    if (path && shell.world.isGatehouse(path))
-      call.inners.push({ args: [literal("gatehouse"), ...rest], carried: true });
+    const program = path && shell.world.programAt(path);
+    if (program) call.inners.push({ args: [literal(program), ...rest], carried: true });
     if (call.has("--test")) call.stem = call.args.findIndex(({ value }) => value === "--test") + 1;
   }
 };

@@ -11,8 +11,9 @@ const QUERY = reads(
       call.operands.some(({ value }) => /^(fix$|[./~]|\w+(\+\w+)?:|[^@]+\/)/.test(value)) && call.needsRule("exact"),
   },
 );
-const SCRIPT = acts("--script-shell=program!!", "text mention*", { offer: 1 });
-const RUN_SCRIPT = reads("--script-shell=program!! --if-present", "text mention*", {
+/** These managers also run an installed program by its name. */
+const SCRIPT = acts("", "text mention*", { offer: 1, open: true });
+const RUN_SCRIPT = reads("--if-present", "text mention*", {
   offer: 1,
   reader: (call) => call.operands.length > 0 && call.needsRule(),
 });
@@ -77,7 +78,7 @@ export const PACKAGES: Table = {
       pkg: group({ get: QUERY }),
       explore: drastic("", "text*", { open: true }),
     },
-    "-g|--global -s|--silent -w|--workspace= --workspaces --prefix=dir --loglevel=",
+    "-g|--global -s|--silent -w|--workspace= --workspaces --script-shell=program!! --prefix=dir --loglevel=",
     {
       version: "-v",
       help: "everywhere",
@@ -86,9 +87,9 @@ export const PACKAGES: Table = {
     },
   ),
   pnpm: group(
-    { ...JS_COMMON, run: RUN_SCRIPT, exec: NPX, dlx: NPX },
+    { ...JS_COMMON, run: SCRIPT, exec: NPX, dlx: NPX },
     "-g|--global -r|--recursive -s|--silent -w|--workspace-root -F|--filter= -C|--dir=dir",
-    { version: "-v", offer: 1, yes: ["pnpm list --depth 0"], no: ["pnpm build"] },
+    { version: "-v", offer: 1, open: true, yes: ["pnpm list --depth 0"], no: ["pnpm build"] },
   ),
   yarn: group(
     {
@@ -100,7 +101,7 @@ export const PACKAGES: Table = {
       workspaces: group({ list: QUERY, info: QUERY }),
     },
     "-s|--silent --cwd=dir",
-    { version: "-v", offer: 1, yes: ["yarn why x"], no: ["yarn"] },
+    { version: "-v", offer: 1, open: true, yes: ["yarn why x"], no: ["yarn"] },
   ),
   bun: group(
     {
@@ -115,7 +116,7 @@ export const PACKAGES: Table = {
       pm: group({ ls: QUERY }),
     },
     "-e|--eval|-p|--print=!! --filter= --cwd=dir --bun",
-    { version: "-v", offer: 1, reader: readInterpreter, yes: ["bun pm ls"], no: ["bun -e 1"] },
+    { version: "-v", offer: 1, open: true, reader: readInterpreter, yes: ["bun pm ls"], no: ["bun -e 1"] },
   ),
   "npx bunx pnpx": { ...NPX, yes: ["npx --version"], no: ["npx tsc"] },
   corepack: runner("", "carried", { no: ["corepack pnpm install"] }),

@@ -94,6 +94,7 @@ export const SYSTEM: Table = {
     },
   ),
 
+  "claude codex gemini opencode aider": drastic("", "mention*", { yes: ["claude --version"], no: ["claude -p hello"] }),
   "gatehouse pi-gatehouse gatehouse.js": self("", "text*", {
     anyFlags: true,
     reader: readGatehouse,

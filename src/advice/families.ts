@@ -1,0 +1,91 @@
+// Commands that share one intent, and so one offer. Regexes stand where a wildcard would also cover a flag that discards.
+import type { Rule } from "../model/policy.ts";
+import { Matcher } from "../policy/rule-list.ts";
+
+export interface Family {
+  label: string;
+  rules: Rule[];
+  /** The starts of the commands that it covers. */
+  starts: string[];
+}
+
+const REF = String.raw`[\w.][\w./@~^-]*`;
+
+/** A member is a start, which takes any arguments, or a start and a regex for its arguments. */
+function family(label: string, members: (string | [starts: string[], rest: string])[]): Family {
+  const toRule = (member: (typeof members)[number]): Rule =>
+    typeof member === "string"
+      ? { tool: "bash", match: `${member} *`, decision: "allow" }
+      : { tool: "bash", pattern: `^(${member[0].join("|")})${member[1]}$`, decision: "allow" };
+  return {
+    label,
+    rules: members.map(toRule),
+    starts: members.flatMap((member) => (typeof member === "string" ? member : member[0])),
+  };
+}
+
+const anyOf = (...words: string[]): string => `( (${words.join("|")}))*`;
+
+/** Any member brings the offer. */
+const PEERS = [
+  family("git add, commit, fetch, new branches and tags", [
+    "git add",
+    "git commit",
+    [
+      ["git checkout -b", "git checkout -q -b", "git switch -c", "git switch --create", "git branch", "git tag"],
+      ` ${REF}( ${REF})?`,
+    ],
+    [["git fetch"], anyOf(String.raw`--(all|prune|tags|quiet|verbose|unshallow|depth=\d+)`, "-[pqtv]+", REF)],
+  ]),
+  family("git merge and pull", [
+    [["git merge", "git pull"], `${anyOf("--(no-ff|ff-only|no-edit|no-commit|squash|quiet)", "-q", REF)}( -m [^-].*)?`],
+  ]),
+  family("git submodule add, init and update", [
+    [
+      ["git submodule add", "git submodule init", "git submodule update"],
+      anyOf("--(init|recursive|remote|quiet)", String.raw`[\w.][\w./@:~-]*`),
+    ],
+  ]),
+  family("install the project's declared packages", [
+    [
+      ["npm install", "npm i", "npm ci", "pnpm install", "pnpm i", "yarn install", "bun install"],
+      anyOf("--(frozen-lockfile|immutable|silent|no-audit|no-fund|ignore-scripts|prefer-offline|legacy-peer-deps)"),
+    ],
+  ]),
+];
+
+/** Whoever may do the first may also do the others, which can do no more harm. */
+const LESSER: [first: RegExp, others: string[]][] = [
+  [/^((?:npm|pnpm|bun) )(?:install|i|add) \*$/, ["update", "uninstall", "remove"]],
+  [/^((?:yarn|uv|cargo|poetry|bundle) )add \*$/, ["remove"]],
+  [/^((?:uv tool|pipx|brew) )install \*$/, ["upgrade", "uninstall"]],
+  [/^((?:uv )?pip3? )install \*$/, ["uninstall"]],
+  [/^(.*\b(?:ruff|biome) )format \*$/, ["check"]],
+];
+
+const RUNNERS = ["uv run ", "poetry run ", "pipenv run ", "bundle exec "];
+/** Checks that are run both on their own and through one of those runners. */
+const EITHER_WAY = /^(pytest|mypy|pyright|ruff|rspec|rubocop)\b/;
+
+let matchers: Matcher[][] | undefined;
+
+/** `present` are the project's rules. */
+export function familyOf(text: string, intent: string | undefined, present: readonly Rule[]): Family | undefined {
+  matchers ??= PEERS.map(({ rules }) => rules.map((rule, index) => new Matcher(rule, index)));
+  const peers = PEERS.find(
+    ({ starts }, index) =>
+      starts.some((start) => text.startsWith(start)) && matchers?.[index]?.some((matcher) => matcher.matchesText(text)),
+  );
+  if (peers || intent === undefined) return peers;
+  const [first, lesser = []] = LESSER.find(([pattern]) => pattern.test(intent)) ?? [];
+  const starts = [intent.slice(0, -2), ...lesser.map((other) => (first?.exec(intent)?.[1] ?? "") + other)];
+  const label = lesser.length > 0 ? `${intent}, and ${lesser.join(", ")}` : intent;
+  // A runner does more than the tool, so it is added only if the operator has allowed it before.
+  const runner =
+    RUNNERS.find((each) => intent.startsWith(each)) ??
+    RUNNERS.find((each) => present.some(({ match, decision }) => decision === "allow" && match?.startsWith(each)));
+  const bare = starts.map((start) => (runner && start.startsWith(runner) ? start.slice(runner.length) : start));
+  if (runner && EITHER_WAY.test(bare[0] ?? ""))
+    return family(`${label}, with or without ${runner.trim()}`, [...bare.map((start) => runner + start), ...bare]);
+  return lesser.length > 0 ? family(label, starts) : undefined;
+}
