@@ -105,6 +105,8 @@ program.allowExcessArguments().action(async () => {
   await (await import("./pane.ts")).openPane(operator().site);
 });
 
+// Past a limit on file size, the write should fail with a message, not end the process.
+process.on("SIGXFSZ", () => undefined);
 // A reader such as `head` may stop early.
 process.stdout.on("error", () => process.exit());
 

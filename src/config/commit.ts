@@ -37,7 +37,7 @@ async function locked<T>(site: Site, work: () => T): Promise<T> {
     return work();
   } catch (error) {
     if (error instanceof Refusal || !codeOf(error)) throw error;
-    const where = (error as NodeJS.ErrnoException).path?.replace(/\.\w+\.tmp$/, "") ?? folder;
+    const where = (error as NodeJS.ErrnoException).path ?? folder;
     throw new Refusal(
       `Cannot write ${where}: ${codeOf(error) === "ELOCKED" ? "another edit holds the lock" : wordFileError(error)}. Nothing was changed.`,
     );

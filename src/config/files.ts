@@ -5,6 +5,7 @@ import {
   constants,
   existsSync,
   lstatSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -14,12 +15,14 @@ import {
 } from "node:fs";
 import { LIMITS } from "../model/limits.ts";
 import { codeOf, messageOf, Refusal } from "../text/choice.ts";
+import { baseName, parentOf } from "../text/paths.ts";
 
 const CAUSES: Record<string, string> = {
   EACCES: "permission denied",
   EPERM: "permission denied",
   EROFS: "the disk is read-only",
   ENOSPC: "the disk is full",
+  EFBIG: "the disk takes no file that large",
   EDQUOT: "the disk quota is used up",
   ENOENT: "it does not exist, or is a link that leads nowhere",
   ELOOP: "it is a link that leads in a circle",
@@ -67,7 +70,11 @@ export function writeAtomically(file: string, text: string, newMode = 0o600): vo
     if (exists) chmodSync(draft, statSync(target).mode);
     renameSync(draft, target);
   } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
-    throw error;
+    throw Object.assign(error as Error, { path: file });
+  } finally {
+    // Writers that were killed have left their drafts too.
+    const folder = parentOf(target);
+    const isDraft = (name: string) => name.startsWith(`${baseName(target)}.`) && /\.[\da-f]{8}\.tmp$/.test(name);
+    for (const name of readdirSync(folder).filter(isDraft)) rmSync(`${folder}/${name}`, { force: true });
   }
 }

@@ -25,7 +25,8 @@ function commaAfter(text: string, node: Node): number | undefined {
 /** Past any comment that stays on the same line. */
 const pastRemark = (text: string, offset: number): number =>
   offset +
-  (/^[ \t]*(\/\/[^\r\n]*|\/\*[^\n]*?\*\/(?=[ \t]*\r?\n))/.exec(text.slice(offset, offset + 2000))?.[0].length ?? 0);
+  (/^[ \t]*(\/\/[^\r\n]*|\/\*(?:(?!\*\/).)*\*\/(?=[ \t]*\r?\n))/.exec(text.slice(offset, offset + 2000))?.[0].length ??
+    0);
 
 /** Puts members into an array or object before the one at `index`, and before the comments that stand above that one. */
 function insertMembers(text: string, parent: Node, index: number, members: string[]): string {

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import type { Entry } from "../model/entry.ts";
 import { EVERYTHING } from "./filter.ts";
 import { wholeLines } from "./lines.ts";
@@ -7,39 +8,45 @@ import { listSegments } from "./segments.ts";
 /** How far each segment has been read, by its number. */
 export type Offsets = ReadonlyMap<number, number>;
 
-/** A writer may still add a line to a segment after the next has begun, so the last few stay in view. */
-const OPEN_SEGMENTS = 3;
-
-/** Delivers each entry that is appended from now on, exactly once. */
+/**
+ * Delivers each entry that is appended from now on, exactly once. A slow writer may add a line to a segment long after
+ * the next has begun, so every whole segment stays in view.
+ */
 export class Follower {
-  readonly offsets = new Map<number, number>();
+  offsets = new Map<number, number>();
   private readonly folder: string;
+  private readonly inodes = new Map<number, number>();
 
   constructor(folder: string) {
     this.folder = folder;
-    for (const { file, number } of listSegments(folder).slice(-OPEN_SEGMENTS)) {
-      const [last] = wholeLines(file, true);
-      this.offsets.set(number, last?.end ?? 0);
+    const segments = listSegments(folder);
+    for (const segment of segments) {
+      const { size = 0, ino = 0 } = statSync(segment.file, { throwIfNoEntry: false }) ?? {};
+      // The newest may end in a line that is still being written.
+      const [last] = segment === segments.at(-1) ? wholeLines(segment.file, true) : [{ end: size }];
+      this.offsets.set(segment.number, last?.end ?? 0);
+      this.inodes.set(segment.number, ino);
     }
   }
 
   /** What has come since the last call, oldest first. */
   poll(): Entry[] {
     const entries: Entry[] = [];
-    const segments = listSegments(this.folder);
-    // Someone has cleared the log.
-    if (!segments.some(({ number }) => number >= Math.max(...this.offsets.keys()))) this.offsets.clear();
-    const oldest = this.offsets.size > 0 ? Math.min(...this.offsets.keys()) : 0;
-    for (const { file, number, thinned } of segments) {
-      if (number < oldest || (thinned && this.offsets.has(number))) continue;
-      this.offsets.set(number, this.offsets.get(number) ?? 0);
-      for (const { bytes, end } of wholeLines(file, false, this.offsets.get(number))) {
+    const offsets = new Map<number, number>();
+    for (const { file, number, thinned } of listSegments(this.folder)) {
+      const known = this.offsets.get(number);
+      const stats = thinned && known !== undefined ? undefined : statSync(file, { throwIfNoEntry: false });
+      // Someone may have cleared the log, and a new file taken the old one's name.
+      const isSame = !stats || (stats.ino === this.inodes.get(number) && stats.size >= (known ?? 0));
+      let offset = isSame ? (known ?? 0) : 0;
+      if (stats) this.inodes.set(number, stats.ino);
+      for (const { bytes, end } of stats && stats.size > offset ? wholeLines(file, false, offset) : []) {
         entries.push(...entriesIn(bytes, EVERYTHING));
-        this.offsets.set(number, end);
+        offset = end;
       }
+      offsets.set(number, offset);
     }
-    for (const number of [...this.offsets.keys()].sort((a, b) => a - b).slice(0, -OPEN_SEGMENTS))
-      this.offsets.delete(number);
+    this.offsets = offsets;
     return entries;
   }
 }

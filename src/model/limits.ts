@@ -3,7 +3,7 @@ export const LIMITS = {
   commandLength: 1024 * 1024,
   nesting: 64,
   /** Commands visited in one call, each round of a loop counted. */
-  steps: 100_000,
+  steps: 150_000,
   /** Words that the braces and globs of one call may expand to. */
   expansions: 20_000,
   /** Folder entries looked at for one call. */

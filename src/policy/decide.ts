@@ -100,7 +100,7 @@ function findingsThrough(facts: Facts, lens: Lens, paused: boolean): Finding[] {
   });
   if (facts.command === undefined) return findings;
   const whole = { kind: "pipeline", text: facts.command } as const;
-  const spanning = judgeText(whole, facts.facts, lens);
+  const spanning = judgeText(whole, facts.facts, lens) ?? (findings.length > 0 ? undefined : allow(whole, "default"));
   const repeats =
     spanning &&
     findings.some(({ rule }) => rule?.number === spanning.rule?.number && rule?.scope === spanning.rule?.scope);

@@ -106,7 +106,7 @@ function readUse(scope: Scope, args: Arg[], input: string): Invocation | undefin
 export function startProgram(outer: Scope, args: Arg[], start: Start): Started {
   const { shell } = outer;
   const { world } = shell;
-  shell.step();
+  shell.handled(8 * args.length);
   const [name = literal("")] = args;
   if (!isKnown(baseName(name.value)) || name.value.includes(MANY)) {
     shell.unknown("code", writtenWords(args).join(" "));

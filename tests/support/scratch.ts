@@ -1,7 +1,10 @@
-import { afterAll, onTestFinished } from "vitest";
+import { afterAll, expect, onTestFinished } from "vitest";
 import { judge } from "../../src/commands/judge.ts";
 import { PolicyReader } from "../../src/config/reader.ts";
+import { OperatorEnd } from "../../src/link/operator-end.ts";
+import { openHost } from "./host.ts";
 import { bash, makeScene } from "./scene.ts";
+import { openTerminal } from "./terminal.ts";
 
 export * from "./scene.ts";
 
@@ -45,3 +48,28 @@ export const runs = (numRuns) =>
         seed: Number(process.env.FUZZ_SEED ?? 1),
       }
     : { numRuns, seed: 2027 };
+
+/** Pi's runner with the gate in it, for one test. */
+export async function host(scene, options = {}) {
+  const opened = await openHost(scene, options);
+  onTestFinished(opened.close);
+  return opened;
+}
+
+/** Listens as a pane does, for one test. */
+export async function paneEnd(scene) {
+  const end = new OperatorEnd(scene.agentDir, "pane");
+  onTestFinished(() => end.close());
+  await end.openAsPane();
+  const nextAsk = async () => {
+    await expect.poll(() => end.asks.length).toBeGreaterThan(0);
+    return end.asks[0];
+  };
+  return Object.assign(end, { nextAsk });
+}
+
+export function terminal(words, options) {
+  const opened = openTerminal(words, options);
+  onTestFinished(opened.close);
+  return opened;
+}

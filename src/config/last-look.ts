@@ -1,7 +1,7 @@
 // When the operator last looked at Review. Losing it only marks old entries as new.
 import * as z from "zod/mini";
-import { readText, writeAtomically } from "../config/files.ts";
-import { globalFolder, type Site } from "../config/locate.ts";
+import { readText, writeAtomically } from "./files.ts";
+import { globalFolder, type Site } from "./locate.ts";
 
 const fileOf = (site: Site): string => `${globalFolder(site)}/pane.json`;
 

@@ -1,0 +1,175 @@
+import { execFile, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { addRule, changeProtected, moveRule, replaceRule, undo } from "../../src/commands/rules.ts";
+import { typedRule } from "../../src/commands/typed-rule.ts";
+import { ruleJson } from "../../src/config/twin.ts";
+import { picks } from "../support/host.ts";
+import { seeded } from "../support/random.ts";
+import { CLI, host, put, ROOT, read, readJson, rule, scratch } from "../support/scratch.ts";
+
+const [PROJECT, GLOBAL] = [{ scope: "project" }, { scope: "global" }];
+const matches = (folder) => readJson(`${folder}/permissions.json`).rules.map(({ match }) => match);
+
+test("a project edit copies no global rule, and repeating it adds nothing", async () => {
+  const scene = scratch();
+  scene.setGlobal(["deny bash rm *"]);
+  const before = read(`${scene.globalFolder}/permissions.json`);
+  const outcomes = [
+    await addRule(scene.operator, PROJECT, rule("allow bash make *")),
+    await addRule(scene.operator, PROJECT, rule("allow bash make *")),
+  ];
+  expect(outcomes.map(({ changed }) => changed)).toEqual([true, false]);
+  expect([matches(scene.projectFolder), read(`${scene.globalFolder}/permissions.json`)]).toEqual([["make *"], before]);
+  expect(scene.git("status", "--porcelain")).not.toContain(".pi");
+});
+
+test("a typed rule goes first or moves there, and every edit can be undone", async () => {
+  const scene = scratch();
+  const placed = (match, number) => ({ ...rule(`allow bash ${match}`), ...PROJECT, number });
+  for (const match of ["a", "b", "c", "a"]) await addRule(scene.operator, PROJECT, rule(`allow bash ${match}`));
+  expect(matches(scene.projectFolder)).toEqual(["a", "c", "b"]);
+  await moveRule(scene.operator, placed("a", 1), 1);
+  await replaceRule(scene.operator, placed("b", 3), GLOBAL, rule("deny bash b"));
+  await changeProtected(scene.operator, "project", "docs/");
+  expect([matches(scene.projectFolder), matches(scene.globalFolder), scene.reader.read().accepted]).toEqual([
+    ["c", "a"],
+    ["b"],
+    undefined,
+  ]);
+  for (let edit = 0; edit < 3; edit++) await undo(scene.operator);
+  expect([
+    matches(scene.projectFolder),
+    fs.existsSync(`${scene.globalFolder}/permissions.json`),
+    scene.verdict("b"),
+  ]).toEqual([["a", "c", "b"], false, "allow"]);
+  fs.appendFileSync(`${scene.projectFolder}/permissions.json`, "// by hand\n");
+  await expect(undo(scene.operator)).rejects.toThrow(/changed by hand/);
+});
+
+test.each([
+  [
+    { decision: "deny", tool: "Bash", text: "git push" },
+    { tool: "bash", match: "git push *" },
+  ],
+  [{ decision: "allow", tool: "bash", text: "git push" }, { match: "git push" }],
+  [{ decision: "allow", tool: "bash", text: "^git (add|commit)" }, { pattern: "^git (add|commit)" }],
+  [{ decision: "deny", tool: "read", text: ".env.*" }, { match: ".env.*" }],
+  [{ decision: "deny", tool: "bash", text: "git .*" }, /--regex/],
+  [{ decision: "deny", tool: "bash", text: "\\brm\\b" }, /--regex/],
+  [{ decision: "deny", tool: "write", text: ".*\\.lock" }, /--regex/],
+  [{ decision: "deny", tool: "bash", text: "a(?=b)", regex: true }, /lookaround/],
+  [{ decision: "allow", tool: "bsah" }, /Did you mean bash/],
+  [{ decision: "allow", tool: "npm test" }, /Name the tool first/],
+  [{ decision: "allow", tool: "bash", text: " " }, /empty/],
+])("typed: %j", (typed, wanted) => {
+  if (wanted instanceof RegExp) expect(() => typedRule(typed)).toThrow(wanted);
+  else expect(typedRule(typed)).toMatchObject(wanted);
+});
+
+test.each([
+  [
+    "allow bash npm test *",
+    ["npm test", "npm test -- a"],
+    ["npm test; rm x", "npm test $(x)", "npm test\nx", "npm test > f", "xnpm test"],
+  ],
+  ["allow bash *", ["ls"], ["ls && rm x"]],
+  ["allow bash echo a;b", [], ["echo a;b"]],
+  ["deny bash rm *", ["rm", "rm -r x; ls"], ["rmdir x"]],
+  ["allow write docs/**", ["docs/a/b.md"], ["docs/../src/a", "src/docs/a"]],
+  ["deny read *.pem", ["/a/b.pem", "b.pem"], ["b.pemx"]],
+])("the older gate reads the twin of %s safely", (text, yes, no) => {
+  const twin = new RegExp(JSON.parse(ruleJson(rule(text))).pattern);
+  expect([...yes, ...no].filter((subject) => twin.test(subject))).toEqual(yes);
+});
+
+test("40 writers at once, from the command line, the pane and Pi, lose no rule", async () => {
+  const scene = scratch();
+  const pi = await host(scene, { choose: picks(/^Always/) });
+  const writers = Array.from({ length: 40 }, (_, index) => {
+    if (index % 8 === 0) return pi.call(`tool${index} run`);
+    if (index % 8 === 1)
+      return addRule({ site: scene.site, by: "pane" }, PROJECT, rule(`allow bash tool${index} run *`));
+    return promisify(execFile)(process.execPath, [CLI, "allow", "bash", `tool${index} run *`], {
+      cwd: scene.project,
+      env: scene.env,
+    });
+  });
+  await Promise.all(writers);
+  expect(matches(scene.projectFolder).sort()).toEqual(writers.map((_, index) => `tool${index} run *`).sort());
+  expect(scene.reader.read().accepted).toBeUndefined();
+});
+
+test("after each of 200 kills in mid-edit the file is whole, and the next edit goes through", {
+  timeout: 300_000,
+}, async () => {
+  const scene = scratch();
+  const writer = `${scene.root}/writer.cjs`;
+  const contents = `import { addRule } from "./src/commands/rules.ts";
+    (async () => { for (let n = 0; ; n++) { await addRule(${JSON.stringify(scene.operator)}, { scope: "project" }, { tool: "bash", match: "w" + (n % 5), decision: "allow" }); console.log(n); } })();`;
+  await build({
+    stdin: { contents, resolveDir: ROOT },
+    bundle: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    outfile: writer,
+    logLevel: "error",
+  });
+  await addRule(scene.operator, PROJECT, rule("deny bash rm *"));
+  const lock = `${scene.globalFolder}/edit.lock`;
+  const { below } = seeded(1);
+  let killedInLock = 0;
+  for (let kill = 0; kill < 200; kill++) {
+    const child = spawn(process.execPath, [writer], { stdio: ["ignore", "pipe", "inherit"] });
+    await once(child.stdout, "data");
+    await setTimeout(below(8));
+    child.kill("SIGKILL");
+    await once(child, "exit");
+    expect(matches(scene.projectFolder)).toContain("rm *");
+    expect([scene.reader.read().problems, scene.verdict("rm x")]).toEqual([[], "deny"]);
+    // The first lock that is left behind is really waited out. The others are aged, to keep the test quick.
+    if (fs.existsSync(lock) && killedInLock++ > 0) fs.utimesSync(lock, 1, 1);
+  }
+  expect(killedInLock).toBeGreaterThan(50);
+  expect(fs.readdirSync(scene.projectFolder).length).toBeLessThan(5);
+});
+
+test("a disk that takes no more gives a clear error, and changes nothing", () => {
+  const scene = scratch();
+  put(`${scene.globalFolder}/permissions.json`, {
+    rules: Array.from({ length: 50 }, (_, index) => rule(`deny bash t${index}`)),
+  });
+  const before = read(`${scene.globalFolder}/permissions.json`);
+  const { status, stderr } = spawnSync(
+    "bash",
+    ["-c", `ulimit -f 1; "$@"`, "-", process.execPath, CLI, "allow", "bash", "x", "-g"],
+    { cwd: scene.project, env: scene.env, encoding: "utf8" },
+  );
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/Cannot write .*: the disk takes no file that large\. Nothing was changed/),
+  ]);
+  expect(read(`${scene.globalFolder}/permissions.json`)).toBe(before);
+});
+
+const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;
+
+test.skipIf(!canMount).each([
+  ["full", "cat /dev/zero > .pi/echo/filler 2>/dev/null"],
+  ["read-only", "mount -o remount,ro .pi/echo"],
+])("a %s disk gives a clear error, and changes nothing", (state, spoil) => {
+  const scene = scratch();
+  fs.mkdirSync(scene.projectFolder, { recursive: true });
+  const script = `mount -t tmpfs -o size=64k none .pi/echo; "$@" a >/dev/null; ${spoil}; "$@" b; cat .pi/echo/permissions.json`;
+  const { stdout, stderr } = spawnSync(
+    "unshare",
+    ["-rm", "sh", "-c", script, "-", process.execPath, CLI, "allow", "bash"],
+    { cwd: scene.project, env: scene.env, encoding: "utf8" },
+  );
+  expect(stderr).toContain(`permissions.json: the disk is ${state}. Nothing was changed.`);
+  expect(JSON.parse(stdout).rules).toMatchObject([{ match: "a" }]);
+});
