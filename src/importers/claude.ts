@@ -46,7 +46,7 @@ function translate(written: string, decision: Decision, base: string, into: Impo
   const all = specifier === undefined || specifier === "*" || specifier === "";
   if (tool === "") return into.drop(shown, decision, "it is not of the form Tool or Tool(specifier)");
   if (name === "bash") {
-    if (/^(run_in_background|timeout|description|dangerouslyDisableSandbox):/.test(specifier ?? ""))
+    if (/^(run_in_background|timeout|description|dangerouslyDisableSandbox):(?!\*$)/.test(specifier ?? ""))
       return into.drop(shown, decision, "Pi's bash has no such parameter");
     return commandRules((specifier ?? "*").replace(/(?<! ):\*$/, " *"), decision, shown, into);
   }

@@ -80,6 +80,11 @@ export function commandRules(
   return [{ tool: "bash", pattern: `^${singleCharacters ? regex.replaceAll("\\?", ".") : regex}$`, decision }];
 }
 
+/** An exact path, unless it looks like a file's. Here a match on a folder covers what is in it. */
+export function noteIfFolder(glob: string | undefined, shown: string, into: Imported): void {
+  if (glob && !/\*|[^/]\.\w+$/.test(glob)) into.alter(shown, "if that is a folder, it now covers what is in it", true);
+}
+
 /** From a wildcard whose `*` crosses folders, as in OpenCode and pi-permission-system, to a glob. Undefined matches all. */
 export function globFromWildcard(written: string): string | undefined {
   const pattern = written

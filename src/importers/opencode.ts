@@ -1,5 +1,14 @@
 import type { Rule, Scope } from "../model/policy.ts";
-import { commandRules, globFromWildcard, Imported, isObject, mcpName, NO_SUCH_TOOL, type Source } from "./imported.ts";
+import {
+  commandRules,
+  globFromWildcard,
+  Imported,
+  isObject,
+  mcpName,
+  NO_SUCH_TOOL,
+  noteIfFolder,
+  type Source,
+} from "./imported.ts";
 import { type Line, mergeMaps, REPEATED, toLine, withOutranking, wordLine } from "./last-match.ts";
 
 const PATH_KEYS: Record<string, string[]> = {
@@ -21,8 +30,7 @@ function translate(line: Line, into: Imported): Rule[] {
   if (key === "skill") return [{ tool: key, ...(!all && { match: pattern }), decision }];
   if (Object.hasOwn(PATH_KEYS, key)) {
     const match = globFromWildcard(pattern);
-    if (decision === "allow" && match && !match.includes("*"))
-      into.alter(shown, "if that is a folder, it now covers what is in it", true);
+    if (decision === "allow") noteIfFolder(match, shown, into);
     return (PATH_KEYS[key] ?? []).map((tool) => ({ tool, ...(match && { match }), decision }));
   }
   if (NOT_IN_PI.test(key)) return into.drop(shown, "allow", NO_SUCH_TOOL);

@@ -7,6 +7,7 @@ import {
   Imported,
   isObject,
   mcpName,
+  noteIfFolder,
   type Source,
 } from "./imported.ts";
 import { type Line, mergeMaps, REPEATED, withOutranking, wordLine } from "./last-match.ts";
@@ -35,8 +36,9 @@ function translate(line: Line, into: Imported): Rule[] {
   const match = globFromWildcard(pattern);
   if (key === "path" && decision === "allow" && !match)
     into.alter(shown, "secrets still ask, and protected paths stay protected");
-  else if (decision === "allow" && match && !match.includes("*"))
-    into.alter(shown, "if that is a folder, it now covers what is in it", true);
+  else if (key === "path" && decision === "allow" && match?.endsWith("/**"))
+    into.alter(shown, "also lifts Gatehouse's guards on secrets and Pi's set-up there");
+  if (decision === "allow") noteIfFolder(match, shown, into);
   return [{ tool: key, ...(match && { match }), decision }];
 }
 

@@ -1,0 +1,171 @@
+// The real pane and real Pi, each in a real terminal.
+import fs from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { GATE, MODEL, PI, scripted, startPi } from "../support/pi.ts";
+import { CLI, paneEnd, put, scratch, terminal } from "../support/scratch.ts";
+import { KEYS } from "../support/terminal.ts";
+
+const exists = (scene, name) => fs.existsSync(`${scene.project}/${name}`);
+
+async function paneIn(scene, { env = {}, words = [], ...rest } = {}) {
+  const pane = terminal([CLI, ...words], { cwd: scene.project, env: { ...scene.env, ...env }, ...rest });
+  await pane.sees("? help");
+  return pane;
+}
+
+async function piIn(scene, turns, words = []) {
+  const pi = terminal([PI, ...MODEL, ...GATE, ...words], {
+    cwd: scene.project,
+    env: scripted(scene, turns),
+    columns: 100,
+    rows: 40,
+  });
+  await pi.sees("gate: ");
+  return pi;
+}
+
+test.each([
+  [40, 15],
+  [80, 24],
+  [160, 50],
+])("an operator's day, at %ix%i", async (columns, rows) => {
+  const scene = scratch();
+  const pane = await paneIn(scene, { columns, rows });
+  const pi = await piIn(scene, ["touch first", "rm README.md", "chmod +x first", "touch second", "ln -s first third"]);
+  await pi.press(..."go", KEYS.enter);
+
+  await Promise.all([pane.sees("? touch first"), pi.sees("Allow once")]);
+  await pane.answer("y");
+  await pane.sees("? rm README.md");
+  await pane.answer("r");
+  await pane.sees("Deny with a reason");
+  await pane.press(..."Keep it", KEYS.enter);
+  await pi.sees("Reason: Keep it.");
+
+  await pane.sees("? chmod +x first");
+  await pane.press("m", "2");
+  await Promise.all([pane.sees("ACCEPT EDITS"), pi.sees("gate: acceptEdits")]);
+  await pane.press("4", "a", ..."ln *", KEYS.enter);
+  await pane.sees(/allow (bash )?ln \*/);
+  await pane.press("1");
+  await pane.answer("n");
+  await pi.sees("The script has ended");
+  expect(["first", "README.md", "second", "third"].map((name) => exists(scene, name))).toEqual([
+    true,
+    true,
+    true,
+    true,
+  ]);
+  expect(scene.entries().at(-1)).toMatchObject({
+    resolution: "policy_allow",
+    facts: [{ rule: { match: "ln *" } }, {}, {}],
+  });
+  expect(pi.screen()).not.toContain("Allow once");
+
+  await pane.press("3");
+  await pane.sees(/✗ .*chmod.*\* .*Added project rule.*\* .*Set the project mode.*✗ .*rm README.md.*✓ .*touch first/);
+  expect(pane.emulator.buffer.active.baseY).toBe(0);
+});
+
+describe("Pi's own dialog", () => {
+  test("takes no typing, held key or paste, and then a deliberate answer", async () => {
+    const scene = scratch();
+    const pane = await paneEnd(scene);
+    const pi = await piIn(scene, ["touch one", "touch two"]);
+    await pi.press(..."go", KEYS.enter);
+    await pi.sees("Allow once");
+    await pi.press(...Array(15).fill(KEYS.enter));
+    await pi.sees("Esc denies");
+    await pi.press("\x1b[200~y\r\x1b[201~");
+    await setTimeout(600);
+    await pi.press(..."yes and", KEYS.enter);
+    await setTimeout(600);
+    expect([pane.asks.length, exists(scene, "one")]).toEqual([1, false]);
+    await pi.press(KEYS.down, KEYS.down, KEYS.enter);
+    await pi.sees("The script has ended");
+    expect([exists(scene, "one"), exists(scene, "two"), scene.verdict("touch three")]).toEqual([true, true, "allow"]);
+  });
+
+  test("a pause and the session's mode outlast /reload, and end with /new", async () => {
+    const scene = scratch();
+    const pi = await piIn(scene, []);
+    await pi.press("\x1bm");
+    await pi.sees("gate: acceptEdits");
+    await pi.press(..."/reload", KEYS.enter);
+    await pi.sees(/Reloaded.*gate: acceptEdits/);
+    await pi.press(..."/new", KEYS.enter);
+    await pi.sees("gate: manual");
+  });
+});
+
+test.each(["q", "\x03", "SIGTERM", "SIGHUP", "SIGINT"])("the terminal is restored after %j", async (ending) => {
+  const scene = scratch();
+  const pane = await paneIn(scene);
+  if (ending.startsWith("SIG")) process.kill(pane.pty.pid, ending);
+  else pane.send(ending);
+  await pane.exited;
+  await expect
+    .poll(() => [pane.emulator.buffer.active.type, pane.emulator.modes.bracketedPasteMode])
+    .toEqual(["normal", false]);
+  expect(pane.raw.lastIndexOf("\x1b[?25h")).toBeGreaterThan(pane.raw.lastIndexOf("\x1b[?25l"));
+  expect(fs.readdirSync(`${scene.globalFolder}/run`)).toEqual([]);
+});
+
+test("an idle pane writes nothing, and a resize leaves one clean frame", async () => {
+  const scene = scratch();
+  const pane = await paneIn(scene, { columns: 120, rows: 30, env: { NO_COLOR: "1" } });
+  await pane.sees("No calls yet");
+  await setTimeout(300);
+  const before = pane.raw.length;
+  await setTimeout(2200);
+  expect(pane.raw.length).toBe(before);
+  for (const [columns, rows] of [
+    [44, 20],
+    [100, 40],
+    [40, 15],
+  ]) {
+    pane.resize(columns, rows);
+    await expect
+      .poll(() =>
+        pane
+          .screen()
+          .split("\n")
+          .flatMap((line, row) => (line === "─".repeat(columns) ? row : [])),
+      )
+      .toEqual([2, rows - (columns >= 100 ? 2 : 3)]);
+  }
+  expect(pane.raw.replaceAll("\x1b", "ESC")).not.toMatch(/ESC\[(2J|3\dm|9\dm)/);
+});
+
+test("a file that is edited in $EDITOR comes back with what it would loosen", async () => {
+  const scene = scratch();
+  put(`${scene.root}/editor.sh`, `echo '{"rules":[{"tool":"bash","match":"make *","decision":"allow"}]}' > "$1"`);
+  const pane = await paneIn(scene, { env: { EDITOR: `sh ${scene.root}/editor.sh` } });
+  await pane.press("4", "E");
+  await pane.sees("adds allow bash make *");
+  await pane.answer("y");
+  await pane.sees("Accepted");
+  expect(scene.verdict("make x")).toBe("allow");
+});
+
+test("the pane opens on Asks while one waits", async () => {
+  const scene = scratch();
+  const first = await paneEnd(scene);
+  startPi(scene, ["touch x"]);
+  await first.nextAsk();
+  const pane = await paneIn(scene);
+  await pane.sees("? touch x");
+  await pane.answer("y");
+  await expect.poll(() => exists(scene, "x")).toBe(true);
+});
+
+test("the demo supervises a real Pi, and never sees the user's config", async () => {
+  const scene = scratch();
+  scene.setGlobal(["allow bash"], "bypass");
+  const pane = await paneIn(scene, { words: ["demo"] });
+  await pane.sees("? npm test");
+  await pane.press("q");
+  await pane.exited;
+  expect(scene.entries()).toEqual([]);
+});
