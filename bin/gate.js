@@ -1,10 +1,11 @@
 // Pi's entry. Pi runs ungated, and says nothing, when an entry file is missing, so this one is never built or ignored.
 import { fileURLToPath } from "node:url";
 
-export default async function load(pi) {
-  let gate;
+let gate;
+
+export default async function start(pi) {
   try {
-    gate = await import("../dist/gate/index.js");
+    gate ??= await (await import("./load.js")).load("gate");
   } catch (error) {
     const folder = fileURLToPath(new URL("..", import.meta.url));
     const reason = `[gatehouse] Every call is blocked, because the gate did not load. Run \`npm ci\` in ${folder} and restart Pi. (${error.message})`;

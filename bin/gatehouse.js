@@ -1,9 +1,12 @@
 #!/usr/bin/env node
-import { existsSync } from "node:fs";
+import { load } from "./load.js";
 
-const program = new URL("../dist/cli/index.js", import.meta.url);
-if (existsSync(program)) await import(program.href);
-else {
+const [word = ""] = process.argv.slice(2);
+const use = /^(|status|explain|allow|pending)$/.test(word) ? word || "pane" : "other";
+try {
+  await load("cli", use);
+} catch (error) {
+  if (error.code !== "ENOENT") throw error;
   console.error("gatehouse is not built yet. Run `npm ci` in its folder.");
   process.exitCode = 1;
 }

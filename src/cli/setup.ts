@@ -21,8 +21,8 @@ export function runInstall(): void {
   ]);
 }
 
-export async function runDoctor(): Promise<void> {
-  const found = await doctor(site());
+export function runDoctor(): void {
+  const found = doctor(site());
   if (found.checks.some(({ level }) => level === "fault")) process.exitCode = 1;
   print(found, () => [
     found.gated ? "Pi is gated here, by Gatehouse." : "Pi is NOT gated by Gatehouse here.",

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { accessSync, constants, existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { lint, type Remark } from "../advice/lint.ts";
@@ -9,7 +10,6 @@ import { PolicyReader } from "../config/reader.ts";
 import { logFolder } from "../log/segments.ts";
 import { wordProblem } from "../policy/decide.ts";
 import { modeInForce } from "../policy/mode.ts";
-import { messageOf } from "../text/choice.ts";
 import { newestEntries, projectTest } from "./history.ts";
 import { wordMode } from "./mode.ts";
 import { type Registered, registrations } from "./registration.ts";
@@ -36,9 +36,13 @@ export const otherGates = (found: Registered[]): Check[] =>
       warning(`A second gate is installed: ${source} (${file}). Both would ask. Import its rules, then remove it.`),
     );
 
+/** Starts the gate with a stand-in for Pi, and prints the events that it listens to. */
+const PROBE = `const gate = await (await import(process.argv[1])).load("gate", "doctor");
+gate.default(new Proxy({}, { get: (_, name) => (event) => name === "on" && console.log(event) }));`;
+
 /** A copy that a project registers is not run from here, since a clone can bring it. */
-async function loads({ folder, scope, byLoader, file }: Registered): Promise<Check> {
-  const bundle = `${folder}/dist/gate/index.js`;
+function loads({ folder, scope, byLoader, file }: Registered): Check {
+  const bundle = `${folder}/dist/gate.js`;
   if (!existsSync(`${folder}/bin/gate.js`))
     return fault(
       `${file} names ${folder}, which holds no gate, so Pi ${byLoader ? "blocks every call" : "runs ungated"}. Run \`gatehouse install\`.`,
@@ -47,27 +51,25 @@ async function loads({ folder, scope, byLoader, file }: Registered): Promise<Che
     return fault(`The gate in ${folder} is not built, so Pi blocks every call. Run \`npm ci\` there.`);
   if (scope === "project")
     return ok(`The gate is registered for this project only, by ${file}. Pi loads it only if it trusts the project.`);
-  try {
-    const events: unknown[] = [];
-    (await import(pathToFileURL(bundle).href)).default(
-      new Proxy({}, { get: (_, name) => (event: unknown) => name === "on" && events.push(event) }),
-    );
-    return events.includes("tool_call")
-      ? ok(`The gate is registered by ${file}, and loads from ${folder}.`)
-      : fault(`The gate in ${folder} watches no calls.`);
-  } catch (error) {
-    return fault(`The gate in ${folder} does not load: ${messageOf(error)}`);
-  }
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    ["--input-type=module", "-e", PROBE, pathToFileURL(`${folder}/bin/load.js`).href],
+    { encoding: "utf8", timeout: 10_000 },
+  );
+  if (stdout.includes("tool_call")) return ok(`The gate is registered by ${file}, and loads from ${folder}.`);
+  return fault(
+    `The gate in ${folder} does not load, so Pi blocks every call: ${/^\w*Error.*/m.exec(stderr)?.[0] ?? "it watches no calls"}`,
+  );
 }
 
-async function gateChecks(site: Site): Promise<{ gated: boolean; checks: Check[] }> {
+function gateChecks(site: Site): { gated: boolean; checks: Check[] } {
   const { found, problems } = registrations(site);
   const ours = found.filter(({ isGatehouse }) => isGatehouse);
   // A project's entry for a package takes the place of the user's.
   const overruled = (entry: Registered) =>
     entry.scope === "global" && !entry.byLoader && ours.some(({ scope }) => scope === "project");
   const active = ours.filter((entry) => !entry.switchedOff && !overruled(entry));
-  const loaded = await Promise.all(active.map(loads));
+  const loaded = active.map(loads);
   const gated = loaded.some(({ level }) => level === "ok");
   const checks = [
     ...(ours.length === 0 ? [fault("The gate is not registered with Pi. Run `gatehouse install`.")] : loaded),
@@ -95,8 +97,8 @@ function logCheck(site: Site): Check {
   }
 }
 
-export async function doctor(site: Site): Promise<{ gated: boolean; checks: Check[]; lint: Remark[] }> {
-  const { gated, checks } = await gateChecks(site);
+export function doctor(site: Site): { gated: boolean; checks: Check[]; lint: Remark[] } {
+  const { gated, checks } = gateChecks(site);
   const reader = new PolicyReader(site);
   const policy = reader.read();
   const { folder, owner, root, copy } = reader.project;

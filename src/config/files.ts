@@ -1,12 +1,14 @@
-import { randomBytes } from "node:crypto";
 import {
   accessSync,
   chmodSync,
+  closeSync,
   constants,
   existsSync,
   lstatSync,
+  openSync,
   readdirSync,
   readFileSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -16,6 +18,7 @@ import {
 import { LIMITS } from "../model/limits.ts";
 import { codeOf, messageOf, Refusal } from "../text/choice.ts";
 import { baseName, parentOf } from "../text/paths.ts";
+import { randomName } from "../text/random.ts";
 
 const CAUSES: Record<string, string> = {
   EACCES: "permission denied",
@@ -33,14 +36,26 @@ const CAUSES: Record<string, string> = {
 
 export const wordFileError = (error: unknown): string => CAUSES[codeOf(error) ?? ""] ?? messageOf(error);
 
-/** Undefined if there is no such file. Throws if there is one that cannot be read, so a pipe never blocks. */
+let scratch = Buffer.alloc(0);
+
+/**
+ * Undefined if there is no such file. Throws if there is one that cannot be read, so a pipe never blocks.
+ * The gate reads on every call, so the bytes are lent: the next read overwrites them.
+ */
 export function readBytes(file: string, largest: number = LIMITS.policyBytes): Buffer | undefined {
   const entry = lstatSync(file, { throwIfNoEntry: false });
   const stats = entry?.isSymbolicLink() ? statSync(file) : entry;
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error("it is not a regular file");
   if (stats.size > largest) throw new Error(`it is larger than ${largest / 1024 / 1024} MB`);
-  return readFileSync(file);
+  if (scratch.length <= stats.size) scratch = Buffer.allocUnsafeSlow(2 * stats.size + 1);
+  const descriptor = openSync(file, "r");
+  try {
+    const length = readSync(descriptor, scratch, 0, scratch.length, 0);
+    return length === stats.size ? scratch.subarray(0, length) : readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** A BOM is kept, so that an edit keeps it too. */
@@ -63,7 +78,7 @@ export function readText(file: string, largest?: number): string | undefined {
 export function writeAtomically(file: string, text: string, newMode = 0o600): void {
   const exists = existsSync(file);
   const target = exists ? realpathSync(file) : file;
-  const draft = `${target}.${randomBytes(4).toString("hex")}.tmp`;
+  const draft = `${target}.${randomName()}.tmp`;
   try {
     if (exists) accessSync(target, constants.W_OK);
     writeFileSync(draft, text, { mode: newMode, flag: "wx", flush: true });

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
@@ -26,20 +25,15 @@ export function siteAt(cwd: string, environment: NodeJS.ProcessEnv = process.env
 
 export const globalFolder = ({ agentDir }: Pick<Site, "agentDir">): string => `${agentDir}/echo`;
 
-const digests = new Map<string, string>();
-
-export function digest(text: string): string {
-  const known = digests.get(text) ?? createHash("sha256").update(text).digest("hex").slice(0, 20);
-  digests.set(text, known);
-  return known;
-}
-
-export const copyFile = (site: Site, owner: string): string => `${globalFolder(site)}/trust/${digest(owner)}.json`;
+/** The folders under `trust` mirror the projects' own paths. */
+export const copyFile = (site: Site, owner: string): string =>
+  `${globalFolder(site)}/trust${childOf(owner, "accepted.json")}`;
 
 export interface Project {
   /** The folder that holds, or will hold, `.pi/echo`. */
   owner: string;
   folder: string;
+  exists: boolean;
   /** Where relative paths start. In a worktree that uses its main checkout's files, the worktree. */
   root: string;
   /** The accepted copy in force, and where its paths start. */
@@ -93,7 +87,7 @@ export function locateProject(site: Site): Project {
   const usesMain = main && !inWorktree && isProject(main);
   const owner = usesMain ? main : (above ?? gitRoot ?? cwd);
   const root = usesMain ? gitRoot : owner;
-  const project = { owner, folder: childOf(owner, ".pi/echo"), root };
+  const project = { owner, folder: childOf(owner, ".pi/echo"), exists: !!usesMain || above !== undefined, root };
 
   if (hasCopy(owner)) return { ...project, copy: { file: copyFile(site, owner), root } };
   const twin = main && inWorktree ? main + owner.slice(gitRoot.length) : undefined;

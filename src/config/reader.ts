@@ -53,7 +53,7 @@ class Source<T> {
       const bytes = file === undefined ? undefined : readBytes(file);
       if (bytes && this.bytes?.equals(bytes)) return false;
       const parsed = bytes && file !== undefined ? this.parse(decode(bytes), file) : undefined;
-      this.bytes = bytes;
+      this.bytes = bytes && Buffer.from(bytes);
       this.problem = parsed?.problem;
       if (!this.problem) this.value = parsed?.value;
     } catch (error) {
@@ -89,7 +89,7 @@ export class PolicyReader {
     const global = globalFolder(this.site);
     this.project = project;
     // With Pi's agent dir at `.pi`, the two scopes would be one folder.
-    const own = project.folder === global ? undefined : project.folder;
+    const own = project.exists && project.folder !== global ? project.folder : undefined;
     const changes = [
       project.root !== before.root || project.copy.root !== before.copy.root,
       this.globalPermissions.refresh(`${global}/permissions.json`),

@@ -30,7 +30,7 @@ export class Collector implements World {
     this.around = around;
     this.home = around.home;
     this.cwd = around.cwd;
-    this.view = new View(around.disk, around.cwd);
+    this.view = new View(around.disk, around.cwd, around.agentDir);
     this.zones = new Zones(this.view, around);
     this.anyCase = ignoresCase(around.disk, around.cwd);
   }

@@ -8,21 +8,23 @@ const MOST_LINKS = 40;
 export class View {
   readonly disk: Disk;
   private readonly cwd: string;
+  private readonly known: string;
   private readonly kinds = new Map<string, Kind | undefined>();
   private readonly listings = new Map<string, { name: string; kind: Kind }[]>();
   private readonly madeLinks = new Map<string, string>();
   private readonly madeNames = new Map<string, Set<string>>();
   private entriesSeen = 0;
 
-  /** `cwd` must be a real path. */
-  constructor(disk: Disk, cwd: string) {
+  /** `cwd` and `known` must be real paths, so that the folders on the way to them need no look. */
+  constructor(disk: Disk, cwd: string, known = cwd) {
     this.disk = disk;
     this.cwd = cwd;
+    this.known = known;
   }
 
   /** For a path whose folder is real. */
   kindAt(path: string): Kind | undefined {
-    if (isWithin(this.cwd, path)) return "folder";
+    if (isWithin(this.cwd, path) || isWithin(this.known, path)) return "folder";
     if (this.madeLinks.has(path)) return "link";
     if (!this.kinds.has(path)) this.kinds.set(path, this.disk.kindOf(path));
     return this.kinds.get(path);

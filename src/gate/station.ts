@@ -60,8 +60,8 @@ export class Station {
       onPresent: () => {
         state.away = false;
       },
-      onLeft: () => void this.dropUnattended(),
-      onKnock: (child) => void this.relay?.attend(child),
+      onLeft: () => void this.dropUnattended().catch(() => undefined),
+      onKnock: (child) => void this.relay?.attend(child).catch(() => undefined),
     });
     this.ticker = setInterval(() => this.publish(), STATUS_MS).unref();
   }

@@ -17,7 +17,7 @@ interface Line {
 
 /** The end that answers: a pane, the command line, or a Pi that shows the asks of one that it started. */
 export class OperatorEnd {
-  private readonly folder: string;
+  private readonly agentDir: string;
   private readonly role: Role;
   private readonly onChange: () => void;
   private readonly lines = new Map<string, Line>();
@@ -26,9 +26,13 @@ export class OperatorEnd {
   private closed = false;
 
   constructor(agentDir: string, role: Role, onChange: () => void = () => undefined) {
-    this.folder = socketFolder(agentDir);
+    this.agentDir = agentDir;
     this.role = role;
     this.onChange = onChange;
+  }
+
+  private get folder(): string {
+    return socketFolder(this.agentDir);
   }
 
   get pis(): PiStatus[] {

@@ -22,19 +22,19 @@ export class PiEnd {
   readonly name = newSocketName("pi");
   /** Why the link is down, if it is. */
   problem: string | undefined;
-  private readonly folder: string;
+  private readonly agentDir: string;
   private readonly side: PiSide;
   private readonly peers = new Map<Socket, Role | undefined>();
   private server: Server | undefined;
   private closed = false;
 
   constructor(agentDir: string, side: PiSide) {
-    this.folder = socketFolder(agentDir);
+    this.agentDir = agentDir;
     this.side = side;
   }
 
-  get hasPeers(): boolean {
-    return this.peers.size > 0;
+  private get folder(): string {
+    return socketFolder(this.agentDir);
   }
 
   has(role: Role): boolean {

@@ -1,12 +1,13 @@
 // Each Pi and each pane listens on a socket of its own, in a folder that only this user can enter.
-import { createHash, randomBytes } from "node:crypto";
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { connect, createServer, type Server, type Socket } from "node:net";
 import type * as z from "zod/mini";
 import { tryJson } from "../log/entry.ts";
 import { LIMITS } from "../model/limits.ts";
 import { codeOf, Refusal } from "../text/choice.ts";
 import { parentOf } from "../text/paths.ts";
+import { randomName } from "../text/random.ts";
 
 export type Kind = "pi" | "pane";
 
@@ -17,7 +18,10 @@ const NAME = /^(pi|pane)-(\d+)-[\da-f]+\.sock$/;
 export function socketFolder(agentDir: string): string {
   const folder = `${agentDir}/echo/run`;
   if (Buffer.byteLength(folder) <= LONGEST_FOLDER) return folder;
-  return `/tmp/gatehouse-${process.getuid?.() ?? 0}/${createHash("sha256").update(agentDir).digest("hex").slice(0, 20)}`;
+  // The folder's place on its disk is a short name that no other agent dir has.
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { dev, ino } = statSync(folder, { bigint: true });
+  return `/tmp/gatehouse-${process.getuid?.() ?? 0}/${dev}-${ino}`;
 }
 
 function ensurePrivate(folder: string): void {
@@ -29,7 +33,7 @@ function ensurePrivate(folder: string): void {
   }
 }
 
-export const newSocketName = (kind: Kind): string => `${kind}-${process.pid}-${randomBytes(4).toString("hex")}.sock`;
+export const newSocketName = (kind: Kind): string => `${kind}-${process.pid}-${randomName()}.sock`;
 
 export function listen(folder: string, name: string, onConnection: (socket: Socket) => void): Promise<Server> {
   return new Promise((resolve, reject) => {

@@ -1,11 +1,11 @@
-import { randomBytes } from "node:crypto";
 import * as z from "zod/mini";
 import { type Entry, RESULTS } from "../model/entry.ts";
 import { DECISIONS, MODES } from "../model/policy.ts";
 import type { Finding } from "../model/verdict.ts";
+import { randomName } from "../text/random.ts";
 import { redact } from "./redact.ts";
 
-const writer = randomBytes(5).toString("hex");
+const writer = randomName();
 let written = 0;
 
 export const newId = (): string => `${writer}-${(++written).toString(36)}`;

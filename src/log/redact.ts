@@ -1,7 +1,7 @@
 // What of a call may reach the disk: no secrets, no file bodies, and nothing huge.
 import type { Call } from "../model/fact.ts";
 import type { Finding } from "../model/verdict.ts";
-import { maskValue, mayHoldSecret, secretsIn } from "../policy/mask.ts";
+import { isSecretKey, maskValue, secretsIn } from "../policy/mask.ts";
 import { clip, count } from "../text/visible.ts";
 
 const LONGEST_TEXT = 4000;
@@ -66,17 +66,18 @@ export function redact(
     return fact.kind === "tool" && fact.nature !== "opaque" ? { ...finding, fact: { ...fact, text: "" } } : finding;
   });
   const record = { input, facts, reason };
-  const json = JSON.stringify(input) + (reason ?? "");
-  const large =
-    json.length > LONGEST_TEXT ||
-    facts.some(
-      ({ fact }) =>
-        fact.kind === "run" &&
-        fact.spellings?.some((words) => words.length > MOST_ITEMS || words.some((word) => word.length > LONGEST_TEXT)),
-    );
-  if (!large && !mayHoldSecret(json)) return record;
+  const values = [...Object.values(input), reason];
+  const isLong = (text: unknown) => typeof text === "string" && text.length > LONGEST_TEXT;
+  const isLarge = ({ fact }: Finding) =>
+    fact.kind === "run" &&
+    [fact.words, ...(fact.spellings ?? [])].some((words) => words.length > MOST_ITEMS || words.some(isLong));
+  const large = values.some((value) => isLong(value) || typeof value === "object") || facts.some(isLarge);
   const small = large ? (shrink(record, 3 * LONGEST_TEXT) as typeof record) : record;
-  const known = Object.values(small.input).flatMap((value) => (typeof value === "string" ? secretsIn(value) : []));
+  const known = [...Object.values(small.input), reason].flatMap((value) =>
+    typeof value === "string" ? secretsIn(value) : [],
+  );
+  // The facts come from the input, so they hold no secret unless it does.
+  if (!large && known.length === 0 && !Object.keys(input).some(isSecretKey)) return record;
   const masked = maskValue(small, known);
   return large ? (shrink(masked, LONGEST_TEXT) as typeof record) : masked;
 }

@@ -108,7 +108,7 @@ export function setIntent(
 }
 
 const fromVariable = ({ value, written = "" }: Arg): boolean =>
-  value !== written && /[$`…]|\{\}/.test(written.replace(/^\$\{?HOME\}?/, ""));
+  value !== written && /[$`\u2026]|\{\}/.test(written.replace(/^\$\{?HOME\}?/, ""));
 
 /** Whether the same words would mean something else in Pi's working folder. */
 function dependsOnFolder({ shell, state }: Scope, said: Arg[], exact: boolean, call: Invocation | undefined): boolean {

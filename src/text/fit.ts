@@ -1,7 +1,8 @@
 // Fitting visible text into terminal columns.
 import stringWidth from "string-width";
 
-const isNarrow = (text: string): boolean => /^[ -~·…→✓✗─│›┆╌•×↑↓←]*$/.test(text);
+const isNarrow = (text: string): boolean =>
+  /^[ -~\u00b7\u2026\u2192\u2713\u2717\u2500\u2502\u203a\u2506\u254c\u2022\u00d7\u2191\u2193\u2190]*$/.test(text);
 
 let segmenter: Intl.Segmenter | undefined;
 

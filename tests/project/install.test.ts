@@ -10,7 +10,10 @@ const resultIn = async (scene) => (await runPi(scene, ["touch made"], { words: [
 /** The files of the npm package, with no dependency beside them. */
 function unpack(scene) {
   const folder = `${scene.root}/pi-gatehouse`;
-  for (const name of ["package.json", ...readJson(`${ROOT}/package.json`).files])
+  const packed = JSON.parse(
+    execFileSync("npm", ["pack", "--dry-run", "--json", "--ignore-scripts"], { cwd: ROOT, encoding: "utf8" }),
+  );
+  for (const { path: name } of Object.values(packed)[0].files)
     fs.cpSync(`${ROOT}/${name}`, `${folder}/${name}`, { recursive: true });
   return folder;
 }

@@ -1,0 +1,44 @@
+import { execFileSync } from "node:child_process";
+import { tmpdir } from "node:os";
+import { makeScene, put, ROOT } from "../tests/support/scene.ts";
+import { median, ms, row, verdict } from "./measure.js";
+
+export function benchGate(calls) {
+  const scene = makeScene();
+  put(`${scene.root}/calls.json`, calls);
+  const run = (gate, rules) =>
+    JSON.parse(
+      execFileSync(process.execPath, [`${ROOT}/bench/gate-run.js`, gate, String(rules), `${scene.root}/calls.json`], {
+        encoding: "utf8",
+        cwd: tmpdir(),
+      }),
+    );
+  /** The gates take turns, so that a busy moment hits both. */
+  const compare = (gates, rules, rounds) => {
+    const results = Array.from({ length: rounds }, () => gates.map((gate) => run(gate, rules)));
+    return gates.map((_, index) => (key) => median(results.map((round) => round[index][key])));
+  };
+  const line = (what, ours, peer, factor, more = "") =>
+    row(
+      what,
+      ms(ours),
+      `peer ${ms(peer)}${more}`,
+      verdict(`${(peer / ours).toFixed(1)}x, for ${factor}x`, peer / ours >= factor),
+    );
+
+  const [ours, peer, empty] = compare(["ours", "peer", "empty"], 100, 5);
+  line("A call, 100 rules, p50", ours("p50"), peer("p50"), 4, `; no gate ${ms(empty("p50"))}`);
+  line("A call, 100 rules, p99", ours("p99"), peer("p99"), 4);
+  const [oursLarge, peerLarge] = compare(["ours", "peer"], 1000, 3);
+  line("A call, 1,000 rules, p50", oursLarge("p50"), peerLarge("p50"), 10);
+  line(
+    "Loading, up to the first verdict",
+    ours("ready"),
+    peer("ready"),
+    3,
+    `; an empty extension ${ms(empty("ready"))}`,
+  );
+  const [huge] = compare(["ours"], 9998, 1);
+  row("A call, 10,000 rules, p50; loading them", `${ms(huge("p50"))}; ${ms(huge("ready"))}`);
+  scene.remove();
+}

@@ -1,0 +1,29 @@
+// npm run bench -- [gate] [limits] [cli] [pane] [CALLS.jsonl…]
+// Prints a Markdown table. A file holds one { "tool", "input" } a line; without one, calls are generated.
+import { cpus } from "node:os";
+import { parseLines, read } from "../tests/support/scene.ts";
+import { benchCli } from "./cli.js";
+import { generateCalls } from "./data.js";
+import { benchGate } from "./gate.js";
+import { benchLimits } from "./limits.js";
+import { row } from "./measure.js";
+import { benchPane } from "./pane.js";
+
+const words = process.argv.slice(2);
+const files = words.filter((word) => word.endsWith(".jsonl"));
+const calls = files.length > 0 ? files.flatMap((file) => parseLines(read(file))) : generateCalls(2000);
+const parts = {
+  gate: benchGate,
+  limits: benchLimits,
+  cli: benchCli,
+  pane: (given) => benchPane(given, Number(process.env.FLOOD_SECONDS ?? 60)),
+};
+const chosen = words.filter((word) => !files.includes(word));
+const unknown = chosen.find((word) => !(word in parts));
+if (unknown) throw new Error(`"${unknown}" is neither a .jsonl file nor one of: ${Object.keys(parts).join(", ")}`);
+
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, ${calls.length} calls\n`);
+row("What", "Gatehouse", "Reference", "Goal");
+row("---", "---", "---", "---");
+for (const name of chosen.length > 0 ? chosen : Object.keys(parts)) await parts[name](calls);
+process.exit();
