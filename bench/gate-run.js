@@ -16,6 +16,7 @@ scene.setGlobal([...rules, "allow bash", "allow external_directory"], "acceptEdi
 put(`${scene.agentDir}/extensions/pi-permission-system/config.json`, {
   permission: { "*": "allow", bash: mapOf("bash"), read: mapOf("read"), path: { "*": "allow", "*.env": "deny" } },
 });
+put(`${scene.root}/package.json`, { type: "module" });
 put(`${scene.root}/empty.js`, 'export default (pi) => pi.on("tool_call", () => undefined);');
 const extension = {
   ours: ROOT,

@@ -49,7 +49,7 @@ async function firstFrame(scene) {
       const terminal = openTerminal([program], { cwd: scene.project, env: scene.env });
       await terminal.sees("? help");
       rounds.at(-1).push(performance.now() - started);
-      terminal.close();
+      terminal.pty.kill("SIGTERM");
       await terminal.exited;
     }
   }

@@ -7,6 +7,9 @@ const { readFileSync, renameSync, statSync, writeFileSync } = require("node:fs")
 const { fileURLToPath } = require("node:url");
 const { Script } = require("node:vm");
 
+const SETTLED_MS = 1500;
+
+/** A cache that cannot be read or written only costs time. */
 function attempt(act) {
   try {
     return act();
@@ -22,13 +25,17 @@ export function load(name, use = "") {
   const cachedData = attempt(() => readFileSync(cache));
   const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) {
-    const draft = `${cache}.${process.pid}.cache`;
-    process.once("exit", () =>
+    const save = () => {
+      clearTimeout(timer);
+      process.off("exit", save);
+      const draft = `${cache}.${process.pid}.cache`;
       attempt(() => {
         writeFileSync(draft, script.createCachedData());
         renameSync(draft, cache);
-      }),
-    );
+      });
+    };
+    const timer = setTimeout(save, SETTLED_MS).unref();
+    process.on("exit", save);
   }
   return script.runInThisContext()(require, { url: import.meta.url });
 }

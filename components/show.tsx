@@ -6,6 +6,8 @@ import { Pane, type Terminal } from "../src/pane/pane.ts";
 import { RESTORE_TITLE, SAVE_TITLE } from "../src/pane/signals.ts";
 import { App } from "./app.tsx";
 
+const REDRAW_MS = 15;
+
 /** Ink uses this, and Node 20 lacks it. */
 function withResolvers(): object {
   const ends = {};
@@ -44,8 +46,10 @@ export async function showPane(site: Site, onOpen?: (pane: Pane) => void): Promi
     patchConsole: false,
     maxFps: 250,
   });
-  // Ink redraws as soon as it hears of a resize, so the new size must be laid out before that.
+  // Ink erases and redraws as soon as it hears of a resize. The new size is laid out first, and all goes out in one write.
   stdout.prependListener("resize", () => {
+    stdout.cork();
+    setTimeout(() => stdout.uncork(), REDRAW_MS);
     pane.set(size());
     ink.rerender(<Root pane={pane} />);
   });

@@ -69,7 +69,7 @@ export class View {
       entries = this.disk.entries(folder);
       this.listings.set(folder, entries);
     }
-    this.entriesSeen += entries.length;
+    this.entriesSeen += entries.length + (this.madeNames.get(folder)?.size ?? 0);
     if (this.entriesSeen > LIMITS.folderEntries)
       throw new PastLimit(`more than ${LIMITS.folderEntries} files to look through`);
     const made = [...(this.madeNames.get(folder) ?? [])].filter((name) => !this.disk.kindOf(childOf(folder, name)));

@@ -10,7 +10,7 @@ const MOST_ALLOWED_FINDINGS = 40;
 const BODY_KEY = /^(content|contents|edits|oldText|newText|old_string|new_string|file_text|patch|diff)$/;
 /** A here-document on a line that writes a file. */
 const FILE_BODY =
-  /^(?=[^\n]{0,500}(?:\bcat\b[^\n]{0,500}>|\btee\b))([^\n]{0,500}?<<-? ?\\?(["']?)(\w+)\2[^\n]*\n)([\s\S]*?)(^\t*\3$|$(?![\s\S]))/gm;
+  /^(?=[^\n]{0,500}(?:\bcat\b[^\n]{0,500}>|\btee\b))([^\n]{0,500}?<<-? ?\\?(["']?)(\w{1,100})\b\2[^\n]*\n)([\s\S]*?)(^\t*\3$|$(?![\s\S]))/gm;
 
 const withoutFileBodies = (command: string): string =>
   command.includes("<<")

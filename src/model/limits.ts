@@ -8,6 +8,7 @@ export const LIMITS = {
   expansions: 20_000,
   /** Folder entries looked at for one call. */
   folderEntries: 100_000,
+  hereDocuments: 15_000,
   pathLength: 4096,
   rules: 10_000,
   ruleLength: 4096,

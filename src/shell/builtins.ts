@@ -1,7 +1,7 @@
 // Builtins that change the shell itself. Those that do not, such as `echo`, are rows of the table.
 import { posix } from "node:path";
 import type { Use } from "../model/fact.ts";
-import { fileSetIndex, isKnown, MANY, TOKEN, UNKNOWN } from "../model/marks.ts";
+import { fileSetIndex, isKnown, MANY, TOKEN, UNKNOWN, vague } from "../model/marks.ts";
 import { evaluateText } from "./arithmetic.ts";
 import { startCommand } from "./command.ts";
 import { declare, unset } from "./declare.ts";
@@ -85,7 +85,7 @@ const read: Builtin = (scope, args, start) => {
   if (callback) scope.shell.unknown("code", callback.written ?? "-C");
   const line = start.input.trimEnd();
   const wholeLine = args[0]?.value === "read" && /^r?$/.test(flags) && rest.length === 1;
-  const value = wholeLine && scope.shell.fileSets[fileSetIndex(line)] ? line : UNKNOWN;
+  const value = wholeLine && scope.shell.fileSets[fileSetIndex(line)] ? line : vague(line);
   const array = values.get("a");
   for (const name of array ? [array, ...rest] : rest) assign(scope, name.value, value);
   return either(scope.state);
@@ -156,7 +156,7 @@ const set: Builtin = (scope, args, start) => {
     scope.shell.unknown("code", `set ${joinedCode(args.slice(1))[1]}`);
   }
   const replacesArguments = rest.length > 0 || options.endsWith("--");
-  return either(replacesArguments ? withVariable(scope.state, "@", UNKNOWN) : scope.state);
+  return either(replacesArguments ? withVariable(scope.state, "@", vague(options)) : scope.state);
 };
 
 const shopt = simple("reads", ({ shell }, args) => {
@@ -218,7 +218,7 @@ const GROUPS: [string, Builtin][] = [
   [
     "shift",
     simple("reads", (scope) => {
-      scope.state = withVariable(scope.state, "@", UNKNOWN);
+      scope.state = withVariable(scope.state, "@", vague(scope.state.variables.get("@") ?? ""));
     }),
   ],
 ];

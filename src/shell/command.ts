@@ -18,13 +18,12 @@ function assignedValue(scope: Scope, { name, value, append, index }: Assignment)
   if (value.type === "Word") text = expandWhole(scope, value).replaceAll(MANY, UNKNOWN);
   else {
     const items: Arg[] = [];
-    const keyed = value.elements.filter((element) => /^\[.*\]\+?=/s.test(element.text));
+    const keyed = new Set(value.elements.filter((element) => /^\[.*\]\+?=/s.test(element.text)));
     for (const element of value.elements) {
-      if (keyed.includes(element))
-        evaluateWord(scope, { value: expandWhole(scope, element).replace(/\]\+?=.*/s, "]") });
+      if (keyed.has(element)) evaluateWord(scope, { value: expandWhole(scope, element).replace(/\]\+?=.*/s, "]") });
       else expandWord(scope, element, items);
     }
-    text = keyed.length > 0 || items.length === 0 ? UNKNOWN : toList(items.map((item) => item.value));
+    text = keyed.size > 0 || items.length === 0 ? UNKNOWN : toList(items.map((item) => item.value));
   }
   const before = variableValue(scope, name);
   // An assignment to an array's name replaces only its first item.

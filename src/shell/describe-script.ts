@@ -1,9 +1,8 @@
-import { parse } from "unbash";
 import { LIMITS, PastLimit } from "../model/limits.ts";
 import { isKnown, UNKNOWN } from "../model/marks.ts";
 import { Shell } from "./shell.ts";
 import { type State, withVariable } from "./state.ts";
-import { visitNode, visitScript } from "./visit.ts";
+import { parseScript, visitNode, visitScript } from "./visit.ts";
 import type { World } from "./world.ts";
 
 /** Tells `world` all that bash could run, read and write for this script. Throws `PastLimit`. */
@@ -15,7 +14,7 @@ export function describeScript(script: string, world: World): void {
     return;
   }
   const start: State = { cwd: world.cwd, variables: new Map([["HOME", world.home]]), steering: [] };
-  visitScript(shell, parse(script), [start]);
+  visitScript(shell, parseScript(script), [start]);
 
   for (let pending = true; pending; ) {
     pending = false;

@@ -166,7 +166,7 @@ export function interpret(args: Arg[], top: Row): Invocation | undefined {
         known = [flagsOf(sub.flags, call.row), ...known];
         enter(sub);
         from = index + 1;
-        if (onlyAsksAbout(call, top, from) && !heavy && !call.hasUnknownFlag && call.folders.length === 0)
+        if (onlyAsksAbout(call, top, from) && !heavy && !call.hasUnknownFlag && call.folders.size === 0)
           return undefined;
       } else if (role === "command" || role === "carried") {
         call.inners.push({ args: args.slice(index), carried: role === "carried" });

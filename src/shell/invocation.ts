@@ -35,7 +35,8 @@ export class Invocation {
   readonly leading = new Set<Arg>();
   operands: Arg[] = [];
   readonly files: Operand[] = [];
-  readonly folders: Arg[] = [];
+  /** Each is entered from the one before. */
+  readonly folders = new Set<Arg>();
   readonly links: [link: string, target: string][] = [];
   readonly inners: Inner[] = [];
   /** How many arguments state the intent. Undefined offers only the exact call. */
@@ -98,7 +99,7 @@ export class Invocation {
         return;
       }
       case "dir":
-        this.folders.push(arg);
+        this.folders.add(arg);
         return;
       case "code":
         this.inners.push({ code: arg });

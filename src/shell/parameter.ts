@@ -1,5 +1,5 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
-import { isKnown, MANY, SECRET, TOKEN, UNKNOWN } from "../model/marks.ts";
+import { isKnown, MANY, SECRET, TOKEN, UNKNOWN, vague } from "../model/marks.ts";
 import { compileName, hasGlob, unescapeGlob } from "../text/glob.ts";
 import { evaluateWord } from "./arithmetic.ts";
 import { expandPattern, expandWhole } from "./expand.ts";
@@ -34,8 +34,6 @@ function indexedValue(scope: Scope, name: string, index: Word): string {
   const known = /^\d+$/.test(index.text) && isKnown(value);
   return known ? (itemsOf(value)[Number(index.text)] ?? "") : vague(value);
 }
-
-const vague = (value: string): string => (value.includes(SECRET) ? SECRET : UNKNOWN);
 
 function trim(value: string, operator: string, pattern: string): string {
   const matches = compileName(pattern);

@@ -1,6 +1,6 @@
 // The facts of one program that is started: its run, the paths that it touches, and what it starts in turn.
 import { posix } from "node:path";
-import { fileSetIndex, isKnown, MANY, SECRET, TOKEN, UNKNOWN } from "../model/marks.ts";
+import { fileSetIndex, isKnown, MANY, SECRET, TOKEN, UNKNOWN, vague } from "../model/marks.ts";
 import { baseName } from "../text/paths.ts";
 import { guessStem, interpret } from "./interpret.ts";
 import { type Inner, Invocation } from "./invocation.ts";
@@ -26,10 +26,7 @@ const UNLISTED = acts("", "mention*", { open: true });
 function childState({ shell, state }: Scope, parameters: Arg[] | undefined): State {
   const inherited = (name: string) => name === "HOME" || shell.exported.has(name);
   const variables = new Map(
-    [...state.variables].map(([name, value]) => [
-      name,
-      inherited(name) ? value : value.includes(SECRET) ? SECRET : UNKNOWN,
-    ]),
+    [...state.variables].map(([name, value]) => [name, inherited(name) ? value : vague(value)]),
   );
   return {
     ...state,
@@ -139,7 +136,7 @@ export function startProgram(outer: Scope, args: Arg[], start: Start): Started {
   if (call.use !== "reads" && call.use !== "wraps") shell.habits.add("changes-disk");
 
   const scope = enterFolders(outer, call);
-  const folder = call.folders.at(-1);
+  const folder = [...call.folders].at(-1);
   if (fact && folder)
     touch(outer, { access: "list", arg: { value: scope.state.cwd, written: folder.written } }, "operand");
   if (fact) touchOperands(scope, call);

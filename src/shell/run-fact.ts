@@ -49,6 +49,7 @@ export function addRun(
   const { shell, state } = scope;
   let key = `${shell.standing} ${use} ${state.cwd} ${state.steering}`;
   for (const { value, written } of args) key += written === value ? `\0${value}` : `\0${value}\0${written}`;
+  shell.handled(key.length);
   if (!shell.isNew(key)) return undefined;
   const words = writtenWords(args);
   const fact: RunFact = {
@@ -69,7 +70,7 @@ export function addRun(
 function withoutPlace(args: Arg[], call: Invocation | undefined): Arg[] {
   if (args[0]?.value !== "git" || !call?.leading.size) return args;
   return args.filter(
-    (arg) => !call.leading.has(arg) || !(/^(-C|-P|--no-pager)$/.test(arg.value) || call.folders.includes(arg)),
+    (arg) => !call.leading.has(arg) || !(/^(-C|-P|--no-pager)$/.test(arg.value) || call.folders.has(arg)),
   );
 }
 
@@ -113,11 +114,10 @@ const fromVariable = ({ value, written = "" }: Arg): boolean =>
 /** Whether the same words would mean something else in Pi's working folder. */
 function dependsOnFolder({ shell, state }: Scope, said: Arg[], exact: boolean, call: Invocation | undefined): boolean {
   const { cwd } = shell.world;
-  const toldWhere = call?.folders.some(({ value }) => value !== cwd && value !== ".") ?? false;
+  const toldWhere = [...(call?.folders ?? [])].some(({ value }) => value !== cwd && value !== ".");
   if (state.cwd === cwd && !toldWhere) return false;
+  const operands = new Set(call?.files.flatMap(({ arg, mention }) => (mention ? [] : arg)));
   const isRelativePath = (arg: Arg) =>
-    arg.value[0] !== "/" &&
-    !call?.folders.includes(arg) &&
-    (/^[^\s:@=]*(\/|\.\w+$)/.test(arg.value) || call?.files.some((file) => file.arg === arg && !file.mention));
+    arg.value[0] !== "/" && !call?.folders.has(arg) && (/^[^\s:@=]*(\/|\.\w+$)/.test(arg.value) || operands.has(arg));
   return said.some(isRelativePath) || (exact && (toldWhere || !isWithin(state.cwd, cwd)));
 }

@@ -1,4 +1,4 @@
-import { isKnown, SECRET, TOKEN, UNKNOWN } from "../model/marks.ts";
+import { TOKEN, UNKNOWN, vague } from "../model/marks.ts";
 
 /** One way that the shell may stand at a point of the script. */
 export interface State {
@@ -22,6 +22,9 @@ export const ITEM = "\0";
 export const toList = (items: readonly string[]): string => items.map((item) => ITEM + item).join("");
 export const itemsOf = (value: string): string[] => (value[0] === ITEM ? value.split(ITEM).slice(1) : [value]);
 
+/** Unknown text on standard input that is certain to come through a pipe. */
+export const PIPED = UNKNOWN + UNKNOWN;
+
 const MOST_STATES = 8;
 
 export const either = (state: State, out?: string): Flow => ({ ok: [state], failed: [state], out });
@@ -42,8 +45,7 @@ const isNumber = (value: string): boolean => value === TOKEN || /^\d+$/.test(val
 
 function widenValue(a = UNKNOWN, b = UNKNOWN): string {
   if (a === b) return a;
-  if (!isKnown(a + b) && (a + b).includes(SECRET)) return SECRET;
-  return isNumber(a) && isNumber(b) ? TOKEN : UNKNOWN;
+  return isNumber(a) && isNumber(b) ? TOKEN : vague(a + b);
 }
 
 /** One state that covers both: whatever they disagree on is unknown. */

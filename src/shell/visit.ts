@@ -12,14 +12,15 @@ import {
   parse,
   type Select,
 } from "unbash";
-import { isKnown, MANY, UNKNOWN } from "../model/marks.ts";
+import { LIMITS, PastLimit } from "../model/limits.ts";
+import { isKnown, MANY, MARKS, UNKNOWN, vague } from "../model/marks.ts";
 import { evaluate } from "./arithmetic.ts";
 import { visitCommand } from "./command.ts";
 import { visitCondition } from "./condition.ts";
 import { expandWhole, expandWord } from "./expand.ts";
 import { visitRedirects } from "./redirect.ts";
 import type { Arg, Scope, Shell } from "./shell.ts";
-import { endsOf, type Flow, type State, sameState, union, widen, withVariable } from "./state.ts";
+import { endsOf, type Flow, PIPED, type State, sameState, union, widen, withVariable } from "./state.ts";
 import { assign } from "./variables.ts";
 
 type Node = PipelineNode | AndOr | CompoundList;
@@ -46,6 +47,13 @@ export function visitSubshell(shell: Shell, visit: () => Flow): Flow {
   return flow;
 }
 
+export function parseScript(text: string): ParsedScript {
+  // The parser's time grows with the square of the here-documents that wait for their bodies.
+  if (text.length > LIMITS.hereDocuments && text.split("<<").length > LIMITS.hereDocuments)
+    throw new PastLimit(`more than ${LIMITS.hereDocuments} << operators`);
+  return parse(text);
+}
+
 export function visitScript(shell: Shell, script: ParsedScript, states: State[], input = UNKNOWN): Flow {
   for (const { message } of script.errors ?? []) shell.unknown("syntax", message);
   return visitList(shell, script, states, input);
@@ -55,7 +63,7 @@ export function visitScript(shell: Shell, script: ParsedScript, states: State[],
 export function visitCode(shell: Shell, code: string, states: State[], written = code): Flow {
   shell.handled(code.length);
   if (!isKnown(code)) shell.unknown("code", isKnown(written) ? written : "a script that is only known at run time");
-  return visitScript(shell, parse(code.replace(/[\uFDD0-\uFDEF]+/g, "${_}")), states);
+  return visitScript(shell, parseScript(code.replace(MARKS, "${_}")), states);
 }
 
 function visitList(shell: Shell, list: Pick<CompoundList, "commands">, start: State[], input: string): Flow {
@@ -97,7 +105,7 @@ function visitPipeline(shell: Shell, { commands, prefixes }: Pipeline, states: S
   if (shell.standing !== "guessed" && shell.isNew(`| ${text}`)) shell.world.add({ kind: "pipeline", text });
   let last: Flow = { ...any(states), out: input };
   for (const command of commands) {
-    const piped = last.out ?? UNKNOWN;
+    const piped = command === only || (last.out ?? UNKNOWN) !== UNKNOWN ? (last.out ?? UNKNOWN) : PIPED;
     last = visitSubshell(shell, () => visitNode(shell, command, states, piped));
   }
   return { ...any(shell.habits.has("last-pipe") ? union(states, endsOf(last)) : states), out: last.out };
@@ -251,7 +259,8 @@ export function visitNode(shell: Shell, node: Node, states: State[], input: stri
     case "Redirected": {
       let redirected = shared;
       const entering = inEach(shell, states, (scope) => {
-        if (visitRedirects(scope, node.redirects).input !== undefined) redirected = UNKNOWN;
+        const { input: text } = visitRedirects(scope, node.redirects);
+        if (text !== undefined) redirected = vague(text);
       });
       // If a redirect fails, the command is skipped.
       return merge({ ok: [], failed: entering }, visitNode(shell, node.command, entering, redirected));

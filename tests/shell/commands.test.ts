@@ -67,6 +67,8 @@ table(
   ask   cd out-link && cat data.txt
   ask   k=$GITHUB_TOKEN; echo "key: $k"
   ask   cat <<EOF⏎$AWS_SECRET_ACCESS_KEY⏎EOF
+  ask   read -r k <<< "$GITHUB_TOKEN"; echo "$k"
+  ask   set -- $GITHUB_TOKEN; echo "$1"
   ask   export -p
   ask   x=$(cat README.md); echo $((x))
 `,
@@ -148,6 +150,7 @@ table(
   deny  git -c a.b=c --no-pager push origin --force
   deny  git -c alias.up='push --force' up
   deny  git -c alias.x='!rm -rf build' x
+  deny  git config alias.up 'push --force'
   allow git push --force-with-lease
   allow git push origin "$(git branch --show-current)"
   firm  git push origin $BRANCH
@@ -332,6 +335,9 @@ table(
   deny  perl -pi -e s/a/b/ docs/guide.md
   deny  rg TODO
   allow rg TODO src
+  allow git log | rg TODO
+  deny  echo TODO | xargs rg
+  deny  tar cf - -C secrets .
   deny  mv secrets open
   deny  ls secrets
   firm  cat "$FILE"

@@ -12,6 +12,7 @@ export const PAST_A_LIMIT = {
   "loops in loops": nest("for i in 1 2 3 4 5 6 7 8 9; do ", "ls", "; done", 12),
   "a doubling variable": `a=xxxxxxxx; ${"a=$a$a; ".repeat(40)}echo $a`,
   "functions that double": `f0() { ls; }; ${many(40, (index) => `f${index + 1}() { f${index}; f${index}; }`)}\nf40`,
+  "70,000 here-documents": "cat <<E;".repeat(70_000),
   "a long path": `cat ${"a/".repeat(5000)}`,
 };
 

@@ -1,6 +1,6 @@
 // Programs that copy, link and archive files.
 import { posix } from "node:path";
-import { isKnown } from "../../model/marks.ts";
+import { isKnown, UNKNOWN } from "../../model/marks.ts";
 import { compileName } from "../../text/glob.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Reader } from "../row.ts";
@@ -113,10 +113,13 @@ export const readTar: Reader = (call) => {
   if (call.stem !== undefined) call.stem = 2;
   if (archive && archive.value !== "-") call.apply(packs ? "write" : "read", archive);
   const folders = call.valuesOf("-C");
-  const inFolder = (arg: Arg): Arg[] => [
-    ...folders.map(({ value }) => ({ ...arg, value: arg.value[0] === "/" ? arg.value : `${value}/${arg.value}` })),
-    ...(folders.length === 1 && call.args.indexOf(folders[0] as Arg) < call.args.indexOf(arg) ? [] : [arg]),
-  ];
+  // `-C` moves only the operands after it.
+  const firstMove = call.args.findIndex(({ value }) => /^(-\w*C|--dir)/.test(value));
+  const before = new Set(call.args.slice(0, Math.max(0, firstMove)));
+  const inFolder = (arg: Arg): Arg[] => {
+    if (arg.value[0] === "/" || folders.length === 0 || before.has(arg)) return [arg];
+    return [{ ...arg, value: `${folders.length > 1 ? UNKNOWN : folders[0]?.value}/${arg.value}` }];
+  };
   const excluded = call.valuesOf("--exclude").map(({ value }) => compileName(value));
   const walk = {
     followLinks: call.has("-h"),

@@ -1,7 +1,7 @@
 import { isKnown, TOKEN, UNKNOWN } from "../../model/marks.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Reader } from "../row.ts";
-import { literal } from "../shell.ts";
+import type { Arg } from "../shell.ts";
 import { joinArgs } from "./wrappers.ts";
 
 const RUNS_ITS_VALUE =
@@ -9,23 +9,24 @@ const RUNS_ITS_VALUE =
 const ONLY_LOOKS =
   /^(color\.\w+|core\.quotepath|log\.(date|showsignature)|advice\.\w+)=|^(core\.pager|pager\.\w+)=(cat|false|)$/i;
 
-/** `git -c name=value`: a setting can run a program, and an alias can stand for any subcommand. */
+/** A setting can run a program, and an alias can stand for any subcommand. */
+function readSetting(call: Invocation, name: string, { value, written }: Arg): void {
+  call.needsRule("exact");
+  if (!isKnown(name)) call.apply("code", { value: UNKNOWN, written });
+  else if (/^alias\./i.test(name)) {
+    const code = { value: `${value[0] === "!" ? value.slice(1) : `git ${value}`} "$@"`, written };
+    const [used] = call.operands;
+    const usedAt = used?.value === name.slice("alias.".length) ? call.args.indexOf(used) : -1;
+    call.inners.push({ code, parameters: usedAt < 0 ? [] : call.args.slice(usedAt + 1) });
+  } else if (RUNS_ITS_VALUE.test(name) && !/^(true|false|)$/.test(value))
+    call.apply("program", { value: value.replace(/^!/, ""), written });
+}
+
+/** `git -c name=value` */
 export function readGitSettings(call: Invocation): void {
-  for (const { value: setting, written } of call.valuesOf("--git-setting")) {
-    if (ONLY_LOOKS.test(setting)) continue;
-    call.needsRule("exact");
-    const name = setting.slice(0, setting.indexOf("="));
-    const value = setting.slice(name.length + 1);
-    if (!isKnown(name)) call.apply("code", { value: UNKNOWN, written });
-    else if (/^alias\./i.test(name)) {
-      const code = value[0] === "!" ? value.slice(1) : `git ${value}`;
-      const used = call.operands[0]?.value === name.slice(6);
-      call.inners.push({
-        code: { value: `${code} "$@"`, written },
-        ...(used && { parameters: call.args.slice(call.args.indexOf(call.operands[0] ?? literal("")) + 1) }),
-      });
-    } else if (RUNS_ITS_VALUE.test(name) && !/^(true|false|)$/.test(value))
-      call.apply("program", { value: value.replace(/^!/, ""), written });
+  for (const { value, written } of call.valuesOf("--git-setting")) {
+    const [name = ""] = value.split("=", 1);
+    if (!ONLY_LOOKS.test(value)) readSetting(call, name, { value: value.slice(name.length + 1), written });
   }
 }
 
@@ -43,6 +44,8 @@ export const readGitConfig: Reader = (call) => {
   const oneName = call.operands.length === 1 && /^[\w-]+\.[^\s]+$/.test(first?.value ?? "");
   if (gets || oneName) return;
   call.needsRule("exact");
+  const [name, value] = call.operands.slice(first?.value === "set" ? 1 : 0);
+  if (name && value) readSetting(call, name.value, value);
   for (const arg of call.valuesOf("-f")) call.apply("write", arg);
 };
 
@@ -57,7 +60,7 @@ export const readGitDiff: Reader = (call, { shell, state }) => {
     for (const arg of call.operands) call.files.push({ access: "read", arg, walk: {}, mention: true });
   } else if (
     call.has("--name-only") &&
-    call.folders.length === 0 &&
+    call.folders.size === 0 &&
     isKnown(state.cwd) &&
     shell.world.gitRoot(state.cwd) === state.cwd
   ) {

@@ -109,8 +109,16 @@ export function overrideGlobs(globs: string[]): (entry: Entry) => boolean | unde
     (narrows && !entry.isFolder ? false : undefined);
 }
 
-export const readRipgrep: Reader = (call, scope) => {
+export const readRipgrep: Reader = (call, scope, input) => {
   const paths = afterPattern(call);
+  // With no path and something on standard input, it searches that.
+  if (
+    paths.length === 0 &&
+    input !== UNKNOWN &&
+    !call.has("--files") &&
+    !call.valuesOf("-f").some(({ value }) => /^(-|\/dev\/)/.test(value))
+  )
+    return;
   const unsure = call.hasUnknownFlag || call.has("--iglob") || call.valuesOf("-g").some(({ value }) => !isKnown(value));
   const unrestricted =
     call.args
@@ -177,7 +185,8 @@ export const readGitLsFiles: Reader = (call, scope) => {
 export const readFd: Reader = (call, scope) => {
   const execAt = call.args.findIndex(({ value }) => /^(-[a-zA-Z]*[xX]|--exec(-batch)?)$/.test(value));
   const inner = execAt < 0 ? [] : call.args.slice(execAt + 1);
-  const paths = call.operands.filter((arg) => !inner.includes(arg)).slice(1);
+  const own = new Set(execAt < 0 ? call.args : call.args.slice(0, execAt));
+  const paths = call.operands.filter((arg) => own.has(arg)).slice(1);
   const roots = paths.length > 0 ? paths : [literal(".")];
   for (const arg of roots) call.apply("list", arg);
   const extensions = knownValues(call, "-e").map((extension) => `.${extension.replace(/^\./, "").toLowerCase()}`);
