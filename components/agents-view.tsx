@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { wordPi } from "../src/commands/status.ts";
+import { wordPiAmong } from "../src/commands/status.ts";
 import type { PiStatus } from "../src/model/ask.ts";
 import { type Line, line, span, spread, wrapAll } from "../src/pane/line.ts";
 import { currentPi, type PaneState } from "../src/pane/state.ts";
@@ -9,7 +9,7 @@ import type { Area } from "./lines.tsx";
 import { indented, ListDetail, marked, windowStart } from "./list-detail.tsx";
 import { NO_AGENTS } from "./stream-view.tsx";
 
-function agentRow(pi: PiStatus, columns: number): Line {
+function agentRow(pi: PiStatus, pis: PiStatus[], columns: number): Line {
   const { allowed, asked, denied } = pi.counts;
   const mode = pi.paused
     ? span("PAUSED", "warn", true)
@@ -17,7 +17,7 @@ function agentRow(pi: PiStatus, columns: number): Line {
       ? span("BYPASS", "bad", true)
       : span(pi.mode, pi.ownMode ? "accent" : "dim");
   return spread(
-    line(wordPi(pi)),
+    line(wordPiAmong(pi, pis)),
     [mode, span(` ✓${allowed}`, "good"), span(` ?${asked}`, "warn"), span(` ✗${denied}`, "bad")],
     columns,
   );
@@ -41,7 +41,7 @@ export function AgentsView({ state, ...area }: Area & { state: PaneState }): Rea
   const list = ({ columns, rows }: Area): Line[] => {
     if (!selected) return indented(wrapAll([line("No Pi is running."), line(NO_AGENTS, "dim")], columns - 1));
     const start = windowStart(pis.indexOf(selected), pis.length, rows);
-    return pis.slice(start, start + rows).map((pi) => marked(agentRow(pi, columns - 1), pi === selected));
+    return pis.slice(start, start + rows).map((pi) => marked(agentRow(pi, pis, columns - 1), pi === selected));
   };
   const detailRows = Math.max(Math.min(3, area.rows - 3), area.rows - pis.length - 1);
   return (

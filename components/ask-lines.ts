@@ -1,5 +1,5 @@
 import { wordOffered } from "../src/advice/offer.ts";
-import { wordPi } from "../src/commands/status.ts";
+import { wordPi, wordPiAmong } from "../src/commands/status.ts";
 import type { Ask } from "../src/model/ask.ts";
 import { callLines } from "../src/pane/diff.ts";
 import { partLines } from "../src/pane/findings.ts";
@@ -10,8 +10,10 @@ import { wordDuration } from "../src/text/duration.ts";
 import { count } from "../src/text/visible.ts";
 import type { Area } from "./lines.tsx";
 
-export const askerOf = (ask: Ask, { pis }: PaneState): string =>
-  wordPi({ ...ask, name: pis.find(({ id }) => id === ask.pi)?.name });
+export function askerOf(ask: Ask, { pis }: PaneState): string {
+  const pi = pis.find(({ id }) => id === ask.pi);
+  return pi ? wordPiAmong({ ...pi, agent: ask.agent }, pis) : wordPi(ask);
+}
 
 export const partsOf = (ask: Ask, { policy }: PaneState): Part[] =>
   wordFindings(ask.findings, { cwd: ask.cwd, home: policy.home });

@@ -118,10 +118,11 @@ function hintLines(state: PaneState): Line[] {
   const rows: Line[] = [[]];
   const most = columns >= 100 ? 1 : 2;
   for (const hint of hints.filter((each) => each !== help)) {
-    const reserved = (index: number) => (help && index === most - 1 ? widthOf(`${gap}? help`) : 0);
-    const fits = () =>
-      lineWidth(rows.at(-1) ?? []) + gap.length + lineWidth(hint) + reserved(rows.length - 1) <=
-      columns + gap.length - 1;
+    const fits = () => {
+      const used = lineWidth(rows.at(-1) ?? []);
+      const reserved = help && rows.length === most ? widthOf(`${gap}? help`) : 0;
+      return (used ? used + gap.length : 1) + lineWidth(hint) + reserved <= columns;
+    };
     if (!fits() && rows.length < most) rows.push([]);
     if (fits()) rows.at(-1)?.push(span(rows.at(-1)?.length ? gap : " "), ...hint);
   }

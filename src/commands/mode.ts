@@ -10,7 +10,7 @@ export const MODE_WORDS = [...MODES, "inherit"] as const;
 export const MODE_SUMMARIES: Record<Mode | "inherit", string> = {
   manual: "reads run; the rest asks",
   acceptEdits: "edits run too",
-  plan: "only reads; the rest is denied",
+  plan: "reads run; no changes",
   dontAsk: "never asks: denies instead",
   bypass: "never asks: allows instead",
   inherit: "no mode of its own",

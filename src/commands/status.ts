@@ -73,6 +73,10 @@ export function statusOf(reader: PolicyReader, session: Session, agents: PiStatu
 export const wordPi = ({ name, agent, cwd }: Pick<PiStatus, "name" | "agent" | "cwd">): string =>
   [baseName(cwd) || "/", agent ?? name].filter(Boolean).join(" · ");
 
+/** Adds the process id where two Pis would read alike. */
+export const wordPiAmong = (pi: PiStatus, pis: PiStatus[]): string =>
+  pis.some((other) => other.id !== pi.id && wordPi(other) === wordPi(pi)) ? `${wordPi(pi)} #${pi.pid}` : wordPi(pi);
+
 export function wordStatus(status: Status, home: string, now: number): string[] {
   const lines = [`Mode: ${wordMode(status, now)}`];
   for (const scope of ["project", "global"] as const) {

@@ -1,4 +1,4 @@
-// The one table of keys. Dispatch, the footer, the help page and docs/pane.md all come from it.
+// The one table of keys. Dispatch, the footer, the help page and docs/keys.md all come from it.
 import { undo } from "../commands/rules.ts";
 import { allowAlways, answer, denyWithReason, onAsk } from "./actions/asks.ts";
 import { allowInFuture, decidingRule, giveReason, goToRule } from "./actions/entries.ts";
