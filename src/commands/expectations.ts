@@ -53,9 +53,10 @@ function readCases(file: string): z.infer<typeof casesSchema> {
       `${file} does not exist. It is a JSON list of cases such as { "command": "git push", "expect": "deny" }.`,
     );
   // One case a line is a list that lacks its brackets and commas.
-  const listed = file.endsWith(".jsonl")
-    ? `[${content.replace(/^\uFEFF/, "").replace(/\}[ \t]*(?=\r?\n)/g, "},")}\n]`
-    : content;
+  const listed =
+    /\.jsonl$/i.test(file) && !/^\s*\[/.test(content)
+      ? `[${content.replace(/^\uFEFF/, "").replace(/\}[ \t]*(?=[\r\n])/g, "},")}\n]`
+      : content;
   const { value, problem } = parseJson(listed, file, casesSchema);
   if (problem) throw new Refusal(wordProblem(problem));
   if (value.length === 0) throw new Refusal(`${file} holds no cases.`);

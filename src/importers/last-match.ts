@@ -33,7 +33,7 @@ export function mergeMaps(layers: [permission: unknown, source: Source][]): Line
     if (permission === undefined) continue;
     for (const [written, value] of Object.entries(isObject(permission) ? permission : { "*": permission })) {
       const key = /^[A-Za-z_]+$/.test(written) ? written.toLowerCase() : written;
-      const isMap = isObject(value) && !("action" in value && findChoice(String(value.action), DECISIONS));
+      const isMap = isObject(value) && !(typeof value.action === "string" && findChoice(value.action, DECISIONS));
       const lines = isMap && keys.get(key)?.isMap ? (keys.get(key)?.lines ?? new Map()) : new Map<string, Line>();
       for (const [pattern, effect] of isMap ? Object.entries(value) : [["*", value] as const])
         lines.set(pattern, toLine(key, pattern, effect, source));

@@ -1,4 +1,5 @@
 import type { Rule, Scope } from "../model/policy.ts";
+import { Refusal } from "../text/choice.ts";
 import {
   commandRules,
   globFromWildcard,
@@ -49,15 +50,20 @@ function translate(line: Line, into: Imported): Rule[] {
   return [{ tool, decision }];
 }
 
+function listedLine(item: unknown, source: Source): Line {
+  const { action = "*", resource = "*", effect } = isObject(item) ? item : ({} as Record<string, unknown>);
+  if (typeof action !== "string" || typeof resource !== "string")
+    throw new Refusal(`${source.file}: "action" and "resource" must be text in ${JSON.stringify(item)}.`);
+  return toLine(action.toLowerCase(), resource, effect, source);
+}
+
 /** In last-match order: the old `tools` switches, then version 1's maps, then version 2's list. */
 function linesOf(layers: [settings: Record<string, unknown>, source: Source][]): Line[] {
   const switches = layers.flatMap(([{ tools }, source]) =>
     Object.entries(isObject(tools) ? tools : {}).map(([key, on]) => toLine(key, "*", on ? "allow" : "deny", source)),
   );
   const listed = layers.flatMap(([{ permissions }, source]) =>
-    (Array.isArray(permissions) ? permissions : []).map((item) =>
-      toLine(String(item?.action ?? "*").toLowerCase(), String(item?.resource ?? "*"), item?.effect, source),
-    ),
+    (Array.isArray(permissions) ? permissions : []).map((item) => listedLine(item, source)),
   );
   return [...switches, ...mergeMaps(layers.map(([{ permission }, source]) => [permission, source])), ...listed];
 }

@@ -54,7 +54,9 @@ function isFinding(value: unknown): value is Finding {
   if (fact.kind === "skill") return isText(fact.name);
   if (fact.kind === "tool") return isText(fact.name) && isText(fact.text);
   if (fact.kind !== "run")
-    return /^(unknown|pipeline|self)$/.test(String(fact.kind)) && isText(fact.text) && absentOr(fact.tail, isText);
+    return (
+      ["unknown", "pipeline", "self"].includes(fact.kind as never) && isText(fact.text) && absentOr(fact.tail, isText)
+    );
   const lists = absentOr(fact.spellings, (spellings) => Array.isArray(spellings) && spellings.every(isWords));
   return (
     isWords(fact.words) &&

@@ -32,9 +32,7 @@ function compare(before: string, after: string): Line[] {
 
 /** Pi matches edits whatever the line ends and the BOM. */
 const plain = (text: unknown): string =>
-  String(text ?? "")
-    .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n");
+  (typeof text === "string" ? text : "").replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 
 function changeOf({ tool, input, findings }: Ask): Line[] {
   const fact = findings.map((finding) => finding.fact).find((each) => each.kind === "path");

@@ -113,7 +113,7 @@ function flagTest(wanted: string): (spelling: Spelling, hopeful: boolean) => boo
 /** For a deny or an ask. */
 export function compileRestriction(match: string): (spelling: Spelling) => Fit {
   const matchesText = compileWildcard(match);
-  const words = match.split(" ").filter(Boolean);
+  const words = match.split(/\s/).filter(Boolean);
   const flags = words.filter((word, index) => index > 0 && isFlag(word)).map(flagTest);
   const wanted = words.flatMap((word, index): (string[] | null)[] => {
     if (/^\*+$/.test(word)) return [null];

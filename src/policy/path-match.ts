@@ -57,12 +57,18 @@ function compileOne(glob: string, anywhere: boolean): (place: Place) => boolean 
   };
 }
 
+const BEYOND_ASCII = /[^ -~]/;
+
+/** An accented letter has two encodings, and which one a name has depends on what made it. */
+const accentForms = (glob: string): string[] =>
+  BEYOND_ASCII.test(glob) ? [...new Set([glob, glob.normalize("NFC"), glob.normalize("NFD")])] : [glob];
+
 /** `anywhere` lets a glob that floats, such as `*.pem`, match outside the project too. */
 export function compileGlob(glob: string, anywhere: boolean): (place: Place) => boolean {
   const compile = (text: string) =>
-    (text.includes("{") && !text.startsWith("${") ? expandBraces(toAtoms(text), MOST_ALTERNATIVES) : [text]).map(
-      (each) => compileOne(each, anywhere),
-    );
+    (text.includes("{") && !text.startsWith("${") ? expandBraces(toAtoms(text), MOST_ALTERNATIVES) : [text])
+      .flatMap(accentForms)
+      .map((each) => compileOne(each, anywhere));
   const exact = compile(glob);
   let folded: typeof exact | undefined;
   return (place) => {
@@ -74,6 +80,6 @@ export function compileGlob(glob: string, anywhere: boolean): (place: Place) => 
 /** A name that every path that the glob matches must have, in lower case. */
 export function requiredName(glob: string): string | undefined {
   if (glob.includes("{") || glob.includes("..")) return undefined;
-  const name = namesOf(glob.replace(FROM_HOME, ".")).findLast((each) => !hasGlob(each));
+  const name = namesOf(glob.replace(FROM_HOME, ".")).findLast((each) => !hasGlob(each) && !BEYOND_ASCII.test(each));
   return name && unescapeGlob(name).toLowerCase();
 }

@@ -82,7 +82,7 @@ export class Shelf {
 }
 
 function requiredProgram(match: string): string | undefined {
-  const [first = ""] = match.split(" ", 1);
+  const [first = ""] = match.split(/\s/, 1);
   return /[*=]|^$/.test(first) ? undefined : baseName(first).toLowerCase();
 }
 

@@ -24,6 +24,16 @@ export function matchPieces(pieces: readonly string[], text: string): boolean {
 
 /** `*` is any text, and a final ` *` also matches nothing at all. */
 export function compileWildcard(pattern: string): (text: string) => boolean {
+  const asWritten = compileAsWritten(pattern);
+  if (!pattern.includes(NO_BREAK_SPACE)) return asWritten;
+  const withBlanks = compileAsWritten(pattern.replaceAll(NO_BREAK_SPACE, " "));
+  return (text) => asWritten(text) || withBlanks(text);
+}
+
+/** It comes with a rule that is pasted from a web page, and looks like a blank. */
+const NO_BREAK_SPACE = "\u00a0";
+
+function compileAsWritten(pattern: string): (text: string) => boolean {
   const pieces = wildcardPieces(pattern);
   if (!pattern.endsWith(" *")) return (text) => matchPieces(pieces, text);
   const bare = wildcardPieces(pattern.slice(0, -2));

@@ -119,3 +119,22 @@ test("a broken state.json does not end plan mode", () => {
   put(`${scene.globalFolder}/state.json`, '{ "mdoe": "plan" }');
   expect([scene.verdict("touch x"), scene.verdict("ls")]).toEqual(["deny", "firm"]);
 });
+
+test("a pasted no-break space, and either encoding of an accent, still match", () => {
+  const scene = scratch();
+  const bashRule = (match, decision) => ({ tool: "bash", match, decision });
+  scene.setGlobal([
+    bashRule("git\u00a0push\u00a0--force *", "deny"),
+    bashRule("make\u00a0test\u00a0*", "allow"),
+    "deny read cafe\u0301/**",
+    "deny read th\u00e9/**",
+  ]);
+  const commands = [
+    "git push origin --force",
+    "make test",
+    "cat caf\u00e9/menu",
+    "cat the\u0301/menu",
+    "cat cafe/menu",
+  ];
+  expect(commands.map((command) => scene.verdict(command))).toEqual(["deny", "allow", "deny", "deny", "allow"]);
+});

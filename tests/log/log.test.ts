@@ -54,6 +54,8 @@ test("a torn line costs only that line", () => {
   expect(follower.poll()).toEqual([]);
   log.append(entry("second"));
   fs.appendFileSync(`${folder}/000001.jsonl`, `{"v":1,"id":"to${JSON.stringify(entry("glued"))}\n\0\0\nnull\n`);
+  const odd = [{ fact: { kind: { toString: false }, text: "" }, decision: "allow", cause: "default" }];
+  fs.appendFileSync(`${folder}/000001.jsonl`, `${JSON.stringify({ ...entry("odd"), facts: odd })}\n`);
   expect(commands(folder)).toEqual(["first", "second", "glued"]);
   expect(follower.poll()).toHaveLength(2);
 });
