@@ -36,7 +36,7 @@ const caseSchema = z
     ),
   );
 
-export const casesSchema = z.array(caseSchema);
+const casesSchema = z.array(caseSchema);
 
 export interface Result {
   number: number;

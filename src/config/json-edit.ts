@@ -9,7 +9,7 @@ const indentAt = (text: string, offset: number): string =>
 const splice = (text: string, from: number, to: number, insert = ""): string =>
   text.slice(0, from) + insert + text.slice(to);
 
-export function nodeAt(text: string, path: JSONPath): Node | undefined {
+function nodeAt(text: string, path: JSONPath): Node | undefined {
   const tree = treeOf(text);
   return tree && findNodeAtLocation(tree, [...path]);
 }

@@ -126,7 +126,7 @@ export const permissionsSchema = z
       context.issues.push({ code: "custom", message: `more than ${LIMITS.rules} rules`, input: total });
   });
 
-export const modeStateSchema = z.object({
+const modeStateSchema = z.object({
   mode: z.optional(anyCase(MODES)),
   timed: z.optional(z.object({ mode: anyCase(MODES), until: z.string() })),
 });

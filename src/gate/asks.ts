@@ -2,7 +2,7 @@ import type { Role } from "../link/messages.ts";
 import type { Answer, Ask } from "../model/ask.ts";
 import { Refusal } from "../text/choice.ts";
 
-export const HEADLESS_WAIT_MS = 10 * 60_000;
+const HEADLESS_WAIT_MS = 10 * 60_000;
 const RECHECK_MS = 200;
 
 export type Ending =

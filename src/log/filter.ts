@@ -15,7 +15,7 @@ export const FILTER_HELP = "text, result:deny, tool:bash, project:shop, agent:na
 const RESULT_WORDS: Record<string, string> = { allowed: "allow", denied: "deny", asked: "ask" };
 
 /** A length of time before now, or a date. */
-export function parseTime(text: string, now: number): number {
+function parseTime(text: string, now: number): number {
   if (!/^\d{4}-\d\d/.test(text)) return now - parseDuration(text);
   const time = Date.parse(text.length === 10 ? `${text}T00:00` : text);
   if (Number.isNaN(time)) throw new Refusal(`"${text}" is not a date. Write it like 2027-01-31 or 2027-01-31T14:00.`);

@@ -6,18 +6,7 @@ export type Mode = (typeof MODES)[number];
 
 export type Scope = "project" | "global";
 
-export const BUILT_IN_TOOLS = [
-  "bash",
-  "read",
-  "write",
-  "edit",
-  "grep",
-  "find",
-  "ls",
-  "powershell",
-  "codemode",
-  "tool_search",
-];
+const BUILT_IN_TOOLS = ["bash", "read", "write", "edit", "grep", "find", "ls", "powershell", "codemode", "tool_search"];
 export const RULE_TOOLS = [...BUILT_IN_TOOLS, "skill", "path", "external_directory"];
 export const PATH_TOOLS = new Set(["read", "write", "edit", "grep", "find", "ls", "path", "external_directory"]);
 

@@ -10,7 +10,7 @@ import type { Store, StreamRow, StreamState } from "./state.ts";
 
 const PAGE = 300;
 /** Scrolling loads no more than this. Older entries are reached with `until:`. */
-export const MOST_LOADED = 20_000;
+const MOST_LOADED = 20_000;
 const PROGRESS_MS = 150;
 
 const keys = new WeakMap<Entry, string>();

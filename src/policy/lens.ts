@@ -27,7 +27,7 @@ const agentRules = ({ agents }: Permissions, agent: string | undefined): Rule[] 
   agent !== undefined && Object.hasOwn(agents, agent) ? (agents[agent]?.rules ?? []) : [];
 
 /** The lists of a project and the global scope, in the order that they apply. */
-export function listsOf(project: Permissions, global: Permissions, agent: string | undefined): List[] {
+function listsOf(project: Permissions, global: Permissions, agent: string | undefined): List[] {
   const lists: List[] = [
     { scope: "project", rules: project.rules },
     { scope: "global", rules: global.rules },

@@ -34,7 +34,7 @@ export function toPlace(given: string, anchors: Anchors, folded: boolean): Place
   };
 }
 
-export const MOST_ALTERNATIVES = 64;
+const MOST_ALTERNATIVES = 64;
 const FROM_HOME = /^(~|\$HOME|\$\{HOME\})(?=\/|$)/;
 
 /** Whether the glob names a place from `/` or `~`. */

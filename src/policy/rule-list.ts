@@ -55,7 +55,7 @@ export class Matcher {
 }
 
 /** The rules for some tools, in order, by a word that they need. */
-export class Shelf {
+class Shelf {
   readonly all: Matcher[];
   private readonly byWord = new Map<string, Matcher[]>();
   private readonly general: Matcher[] = [];

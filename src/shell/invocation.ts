@@ -15,7 +15,7 @@ export type Inner = ({ args: Arg[] } | { code: Arg; parameters?: Arg[] }) & {
   elsewhere?: boolean;
 };
 
-export const PRINTS_ENVIRONMENT =
+const PRINTS_ENVIRONMENT =
   /(?<![.\w"])env\b|\$ENV\b|\b(import|include|input_filename|load\w*|strenv|envsubst|eval)\s*["(]/;
 
 /** One use of a program, as its row reads it. */

@@ -16,7 +16,7 @@ const knownValues = (call: Invocation, flag: string): string[] =>
     .filter(isKnown);
 
 /** The mark for the files that a program prints the names of. */
-export function printedFiles({ shell, state }: Scope, roots: Arg[], walk: Walk, whole: boolean): string | undefined {
+function printedFiles({ shell, state }: Scope, roots: Arg[], walk: Walk, whole: boolean): string | undefined {
   const paths = roots.flatMap(({ value }) => absolute(state.cwd, value) ?? []);
   if (paths.length < roots.length) return undefined;
   return shell.markFiles({
@@ -95,7 +95,7 @@ const FILE_TYPES: Record<string, string> = {
 };
 
 /** ripgrep's `-g`: the last glob that matches decides, over ignore files and hiddenness too. */
-export function overrideGlobs(globs: string[]): (entry: Entry) => boolean | undefined {
+function overrideGlobs(globs: string[]): (entry: Entry) => boolean | undefined {
   const tests = globs.toReversed().flatMap((glob) =>
     expandBraces(toAtoms(glob.replace(/^!/, "")), 256).map((each) => ({
       admits: glob[0] !== "!",
