@@ -1,4 +1,4 @@
-// Bundles the gate and the command, each as one function for bin/load.js. It runs as `prepare`, so it may use no devDependency.
+// Bundles the gate and the command, each as one function for bin/load.js.
 import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";

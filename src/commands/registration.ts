@@ -37,7 +37,7 @@ const loaderFolder = ({ agentDir }: Site): string => `${agentDir}/extensions/gat
 
 function folderOf(source: string, base: string, home: string): string {
   const npm = /^npm:((?:@[^/]+\/)?[^@]+)/.exec(source)?.[1];
-  if (npm) return `${base}/npm/node_modules/${/gatehouse.*\.tgz$/.test(source) ? "pi-gatehouse" : npm}`;
+  if (npm) return `${base}/npm/node_modules/${npm}`;
   const git = /^(?:git:(?!\/\/)(?:\w+:\/\/)?|(?:https?|ssh|git):\/\/)(?:[^@/]+@)?([^@#]+?)(?:\.git)?(?:[@#].*)?$/.exec(
     source,
   )?.[1];

@@ -41,15 +41,20 @@ const isText = (value: unknown): value is string => typeof value === "string";
 const isWords = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 const absentOr = (value: unknown, test: (value: unknown) => boolean): boolean => value === undefined || test(value);
 
+const isOrigin = ({ tool, scope, decision, number, match, pattern, reason, agent }: Record<string, unknown>): boolean =>
+  [tool, scope, decision].every(isText) &&
+  typeof number === "number" &&
+  [match, pattern, reason, agent].every((text) => absentOr(text, isText));
+
 /** Checked by hand: a schema of this depth costs more than parsing the line does, a million times over. */
 function isFinding(value: unknown): value is Finding {
-  const { fact, decision, cause, rule, note } = (value ?? {}) as Record<string, Record<string, unknown> | undefined>;
-  if (!fact || !DECISIONS.includes(decision as never) || !isText(cause) || !absentOr(note, isText)) return false;
-  if (
-    rule !== undefined &&
-    !(isText(rule?.tool) && [rule.match, rule.pattern, rule.reason, rule.agent].every((text) => absentOr(text, isText)))
-  )
-    return false;
+  const { fact, decision, cause, rule, note, answeredBy } = (value ?? {}) as Record<
+    string,
+    Record<string, unknown> | undefined
+  >;
+  if (!fact || !DECISIONS.includes(decision as never) || !isText(cause)) return false;
+  if (![note, answeredBy, fact.what, fact.use, fact.via].every((text) => absentOr(text, isText))) return false;
+  if (rule !== undefined && !isOrigin(rule ?? {})) return false;
   if (fact.kind === "path") return isText(fact.path) && isText(fact.access) && absentOr(fact.real, isText);
   if (fact.kind === "skill") return isText(fact.name);
   if (fact.kind === "tool") return isText(fact.name) && isText(fact.text);

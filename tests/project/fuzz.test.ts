@@ -31,12 +31,14 @@ const textOf = (pieces, maxLength = 8) =>
 /** Valid JSON with one value swapped for anything, or text with a stretch swapped. */
 const damaged = (sample) =>
   fc.oneof(
-    fc.tuple(fc.nat(), fc.jsonValue({ maxDepth: 2 })).map(([at, junk]) => {
-      let places = 0;
-      JSON.stringify(sample, (_key, value) => (++places ? value : value));
-      let place = 0;
-      return JSON.stringify(sample, (_key, value) => (place++ === at % places ? junk : value));
-    }),
+    fc
+      .tuple(fc.nat(), fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(null, { toString: false })))
+      .map(([at, junk]) => {
+        let places = 0;
+        JSON.stringify(sample, (_key, value) => (++places ? value : value));
+        let place = 0;
+        return JSON.stringify(sample, (_key, value) => (place++ === at % places ? junk : value));
+      }),
     fc
       .tuple(fc.nat(JSON.stringify(sample).length), fc.nat(20), fc.string({ unit: "binary", maxLength: 5 }))
       .map(
