@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { PI, runPi } from "../support/pi.ts";
-import { ROOT, readJson, scratch } from "../support/scratch.ts";
+import { put, ROOT, readJson, scratch } from "../support/scratch.ts";
 
 const resultIn = async (scene) => (await runPi(scene, ["touch made"], { words: [] })).results[0];
 
@@ -64,4 +64,17 @@ test.skipIf(!systemNode)("the command also runs on the machine's own Node", () =
     encoding: "utf8",
   });
   expect(stdout).toMatch(/^allow/);
+});
+
+test("doctor knows that Pi loads nothing from an npm source without a name", () => {
+  const scene = scratch();
+  fs.cpSync(unpack(scene), `${scene.agentDir}/npm/node_modules/pi-gatehouse`, { recursive: true });
+  const gatedBy = (source) => {
+    put(`${scene.agentDir}/settings.json`, { packages: [source] });
+    return scene.cli(["doctor", "--json"]).json().gated;
+  };
+  expect(["npm:/a/pi-gatehouse-0.1.0.tgz", "npm:pi-gatehouse@file:/a/pi-gatehouse-0.1.0.tgz"].map(gatedBy)).toEqual([
+    false,
+    true,
+  ]);
 });
