@@ -11,7 +11,10 @@ const resultIn = async (scene) => (await runPi(scene, ["touch made"], { words: [
 function unpack(scene) {
   const folder = `${scene.root}/pi-gatehouse`;
   const packed = JSON.parse(
-    execFileSync("npm", ["pack", "--dry-run", "--json", "--ignore-scripts"], { cwd: ROOT, encoding: "utf8" }),
+    execFileSync("npm", ["pack", "--dry-run", "--json", "--ignore-scripts", "--no-update-notifier"], {
+      cwd: ROOT,
+      encoding: "utf8",
+    }),
   );
   for (const { path: name } of Object.values(packed)[0].files)
     fs.cpSync(`${ROOT}/${name}`, `${folder}/${name}`, { recursive: true });
