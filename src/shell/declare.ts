@@ -4,7 +4,7 @@ import { evaluateText } from "./arithmetic.ts";
 import { splitFlags } from "./builtins.ts";
 import { addRun, type Start } from "./run-fact.ts";
 import type { Arg, Scope } from "./shell.ts";
-import { either, type Flow, withVariable } from "./state.ts";
+import { either, type Flow, withExport, withVariable } from "./state.ts";
 import { assign, steer, steers, variableValue } from "./variables.ts";
 import { visitCode } from "./visit.ts";
 
@@ -25,7 +25,10 @@ export function declare(scope: Scope, args: Arg[], start: Start): Flow {
     if (flags.includes("n") && builtin !== "export") shell.unknown("code", `a name reference: ${written}`);
     if (flags.includes("i")) shell.attributed.set(name, "integer");
     else if (/[luc]/.test(flags)) shell.attributed.set(name, "other");
-    if (builtin === "export" || flags.includes("x")) shell.exported.add(name);
+    if (builtin === "export" || flags.includes("x")) {
+      shell.exported.add(name);
+      scope.state = withExport(scope.state, name, builtin === "export" && flags === "");
+    }
     // A quoted list is parsed when it is assigned.
     if (
       value?.[0] === "(" ||
@@ -49,6 +52,7 @@ export function unset(scope: Scope, args: Arg[], start: Start): Flow {
     if (!isKnown(value)) scope.shell.unknown("code", `unset ${written}`);
     else if (value.includes("[")) evaluateText(scope, value);
     if (scope.shell.functions.has(value)) scope.state = withVariable(scope.state, `${value}()`, UNKNOWN);
+    scope.state = withExport(scope.state, value, false);
     if (/^[A-Za-z_]\w*(\[|$)/.test(value)) assign(scope, value.replace(/\[.*/s, ""), UNKNOWN, "");
   }
   return either(scope.state);

@@ -7,7 +7,7 @@ import { type Inner, Invocation } from "./invocation.ts";
 import { acts } from "./row.ts";
 import { addRun, type Start, setIntent, writtenWords } from "./run-fact.ts";
 import { type Arg, literal, type Scope } from "./shell.ts";
-import { type State, toList } from "./state.ts";
+import { isExported, type State, toList } from "./state.ts";
 import { findProgram, GUESSED_AT } from "./table/index.ts";
 import { absolute, touch } from "./touch.ts";
 import { assign, steer, steers } from "./variables.ts";
@@ -22,9 +22,10 @@ interface Started {
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const UNLISTED = acts("", "mention*", { open: true });
 
-/** A child shell sees only what was exported. */
+/** A child shell is sure to see only what was exported on this very way through the script. */
 function childState({ shell, state }: Scope, parameters: Arg[] | undefined): State {
-  const inherited = (name: string) => name === "HOME" || shell.exported.has(name);
+  const cleared = shell.habits.has("clean-environment");
+  const inherited = (name: string) => !cleared && (name === "HOME" || isExported(state, name));
   const variables = new Map(
     [...state.variables].map(([name, value]) => [name, inherited(name) ? value : vague(value)]),
   );

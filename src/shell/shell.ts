@@ -37,6 +37,7 @@ export class Shell {
   readonly habits = new Set<Habit>();
   readonly functions = new Map<string, Map<FunctionNode, State | "called">>();
   readonly calling = new Set<FunctionNode>();
+  /** On any way through the script. */
   readonly exported = new Set<string>();
   /** Variables with an attribute that changes what an assignment does. */
   readonly attributed = new Map<string, "integer" | "other">();

@@ -32,6 +32,13 @@ export const either = (state: State, out?: string): Flow => ({ ok: [state], fail
 export const withVariable = (state: State, name: string, value: string): State =>
   state.variables.get(name) === value ? state : { ...state, variables: new Map(state.variables).set(name, value) };
 
+/** Whether a variable is exported is kept beside it, under its name and a `^`. */
+export const withExport = (state: State, name: string, certain: boolean): State =>
+  certain || isExported(state, name) ? withVariable(state, `${name}^`, certain ? "yes" : "") : state;
+
+export const isExported = ({ variables }: State, name: string): boolean =>
+  variables.get(name.endsWith("^") ? name : `${name}^`) === "yes";
+
 export function sameState(a: State, b: State): boolean {
   if (a === b) return true;
   if (a.cwd !== b.cwd || a.steering.length !== b.steering.length || a.variables.size !== b.variables.size) return false;

@@ -55,6 +55,11 @@ table(
   allow [ -n "$API_KEY" ] && echo set
   allow command -v node >/dev/null || echo missing
   allow set -euo pipefail; export CI=1; FILE_PATH=src/app.ts; cat $FILE_PATH
+  allow export D=src; bash -c 'cat $D/app.ts'
+  ask   D=src; export D & bash -c 'cat $D/app.ts'
+  ask   export D=src; export -n D; bash -c 'cat $D/app.ts'
+  ask   export D=src; unset D; D=src; bash -c 'cat $D/app.ts'
+  ask   export D=src; env -u D bash -c 'cat $D/app.ts'
   allow GIT_PAGER=cat git log -3
   allow /usr/bin/git status
   ask   ./build/git status

@@ -24,7 +24,8 @@ export const readAssignments: Reader = (call) => {
   const split = call.valuesOf("-S");
   const first = words.findIndex(({ value }) => !/^[^=\s]+=/.test(value) || value.includes(MANY));
   const environment = first < 0 ? words : words.slice(0, first);
-  const cleanEnvironment = call.has("-i", "-u") || call.args.some(({ value }) => value === "-");
+  const switchesUser = /(sudo|doas)$/.test(call.args[0]?.value ?? "");
+  const cleanEnvironment = switchesUser || call.has("-i", "-u") || call.args.some(({ value }) => value === "-");
   if (split.length > 0 && call.row.use === "wraps")
     call.inners.push({ code: joinArgs([literal("env"), ...split, ...words]), cleanEnvironment });
   else if (first < 0) call.needsRule("exact");
