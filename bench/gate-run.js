@@ -1,28 +1,20 @@
 // One fresh process that loads one gate through Pi and times each call: gate-run.js GATE RULES CALLS.json
 import { openHost } from "../tests/support/host.ts";
-import { makeScene, put, ROOT, readJson } from "../tests/support/scene.ts";
+import { makeScene, put, readJson, rule } from "../tests/support/scene.ts";
 import { generateRules } from "./data.js";
+import { EXTENSIONS, setUpGates } from "./gates.js";
 import { quantile } from "./measure.js";
 
 const [gate, total, callsFile] = process.argv.slice(2);
 const scene = makeScene();
-const rules = generateRules(Number(total));
-const mapOf = (tool) =>
-  Object.fromEntries([
-    ["*", "allow"],
-    ...rules.filter((rule) => rule.tool === tool).map(({ match, decision }) => [match, decision]),
-  ]);
-scene.setGlobal([...rules, "allow bash", "allow external_directory"], "acceptEdits");
-put(`${scene.agentDir}/extensions/pi-permission-system/config.json`, {
-  permission: { "*": "allow", bash: mapOf("bash"), read: mapOf("read"), path: { "*": "allow", "*.env": "deny" } },
-});
+setUpGates(
+  scene,
+  [...generateRules(Number(total)), rule("allow bash"), rule("allow external_directory")],
+  "acceptEdits",
+);
 put(`${scene.root}/package.json`, { type: "module" });
 put(`${scene.root}/empty.js`, 'export default (pi) => pi.on("tool_call", () => undefined);');
-const extension = {
-  ours: ROOT,
-  peer: `${ROOT}/node_modules/@gotgenes/pi-permission-system`,
-  empty: `${scene.root}/empty.js`,
-}[gate];
+const extension = EXTENSIONS[gate] ?? `${scene.root}/empty.js`;
 
 const calls = scene.fill(readJson(callsFile));
 const host = await openHost(scene, { extensions: [extension], choose: () => undefined });

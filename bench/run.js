@@ -1,5 +1,5 @@
-// npm run bench -- [gate] [limits] [cli] [pane] [CALLS.jsonl…]
-// Prints a Markdown table. A file holds one { "tool", "input" } a line; without one, calls are generated.
+// npm run bench -- [prompts] [gate] [limits] [cli] [pane] [CALLS.jsonl…]
+// Prints a Markdown table. A file is one project, with a { "tool", "input", "session" } a line; without one, calls are generated.
 import { cpus } from "node:os";
 import { parseLines, read } from "../tests/support/scene.ts";
 import { benchCli } from "./cli.js";
@@ -8,11 +8,14 @@ import { benchGate } from "./gate.js";
 import { benchLimits } from "./limits.js";
 import { row } from "./measure.js";
 import { benchPane } from "./pane.js";
+import { benchPrompts } from "./prompts.js";
 
 const words = process.argv.slice(2);
 const files = words.filter((word) => word.endsWith(".jsonl"));
-const calls = files.length > 0 ? files.flatMap((file) => parseLines(read(file))) : generateCalls(2000);
+const projects = files.length > 0 ? files.map((file) => parseLines(read(file))) : [generateCalls(2000)];
+const calls = projects.flat();
 const parts = {
+  prompts: () => benchPrompts(projects),
   gate: benchGate,
   limits: benchLimits,
   cli: benchCli,
