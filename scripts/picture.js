@@ -80,6 +80,5 @@ writeFileSync(
 );
 
 for (const { child } of [shop, blog]) child.kill();
-pane.close();
-await Promise.all([shop.done, blog.done, pane.exited]);
+await Promise.all([shop.done, blog.done, pane.close()]);
 scene.remove();

@@ -152,12 +152,13 @@ test("a file that is edited in $EDITOR comes back with what it would loosen", as
 test("the pane opens on Asks while one waits", async () => {
   const scene = scratch();
   const first = await paneEnd(scene);
-  startPi(scene, ["touch x"]);
+  const { done } = startPi(scene, ["touch x"]);
   await first.nextAsk();
   const pane = await paneIn(scene);
   await pane.sees("? touch x");
   await pane.answer("y");
-  await expect.poll(() => exists(scene, "x")).toBe(true);
+  await done;
+  expect(exists(scene, "x")).toBe(true);
 });
 
 test("the demo supervises a real Pi, and never sees the user's config", async () => {

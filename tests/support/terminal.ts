@@ -60,7 +60,10 @@ export function openTerminal(words, { cwd, env, columns = 80, rows = 24, program
       emulator.resize(width, height);
       pty.resize(width, height);
     },
-    close: () => pty.kill("SIGKILL"),
+    close() {
+      pty.kill("SIGKILL");
+      return terminal.exited;
+    },
   };
   pty.onData((data) => {
     terminal.raw += data;
