@@ -82,7 +82,7 @@ test("bypass needs a confirmation, is unmistakable, and can be timed", async () 
   const scene = scratch();
   const ui = await openPane(scene);
   await ui.press("m", "5", "y");
-  await ui.sees("Bypass in this project?");
+  await ui.sees("Bypass in project?");
   expect(scene.verdict("make x")).toBe("ask");
   await ui.answer("y");
   await ui.sees(/BYPASS 1[45]m \(project\).* !{60} /);
@@ -110,4 +110,19 @@ test("Agents: a Pi's counts, its own mode, a pause and its grants", async () => 
   await ui.sees("PAUSED");
   void pi.call("ls");
   await ui.sees("? ls this Pi is paused");
+});
+
+test("the mode menu names its project, and turns to that of a Pi elsewhere", async () => {
+  const scene = scratch();
+  const ui = await openPane(scene);
+  await host(scene, { cwd: scene.outside });
+  await ui.sees("1 agent");
+  await ui.press("m");
+  await ui.sees(/Mode in project .*Set it in outside instead/);
+  await ui.press("p");
+  await ui.sees("Mode in outside");
+  await ui.press("2");
+  await ui.sees("ACCEPT EDITS");
+  expect(readJson(`${scene.outside}/.pi/echo/state.json`).mode).toBe("acceptEdits");
+  expect(scene.verdict("touch x")).toBe("ask");
 });

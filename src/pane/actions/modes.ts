@@ -5,9 +5,10 @@ import type { Control, PiStatus } from "../../model/ask.ts";
 import type { Mode, Scope } from "../../model/policy.ts";
 import { modeOf } from "../../policy/mode.ts";
 import { Refusal } from "../../text/choice.ts";
+import { baseName, isWithin } from "../../text/paths.ts";
 import { line } from "../line.ts";
 import type { Pane } from "../pane.ts";
-import { currentPi, type MenuItem } from "../state.ts";
+import { currentAsk, currentPi, type MenuItem } from "../state.ts";
 import { CANCEL, openMenu } from "./project.ts";
 
 type Apply = (mode: Mode | undefined, forMs?: number) => Promise<Outcome>;
@@ -44,14 +45,26 @@ function chooseMode(pane: Pane, where: string, current: Mode | undefined, apply:
 
 export function openModes(pane: Pane, scope: Scope = "project"): void {
   const other = scope === "project" ? "global" : "project";
-  const current = modeOf(pane.state.policy[scope].state, scope, Date.now())?.mode;
+  const { policy, pis, tab } = pane.state;
+  const current = modeOf(policy[scope].state, scope, Date.now())?.mode;
   const flip = { key: "s", label: `Set the ${other} mode instead`, run: () => openModes(pane, other) };
+  // The pane may have been opened in another project than the one that the operator is looking at.
+  const isHere = ({ cwd }: { cwd: string }) => isWithin(cwd, policy.project.root);
+  const watched = (tab === "asks" && currentAsk(pane.state)) || pis.find(isHere) || pis[0];
+  const turn = (cwd: string): MenuItem => ({
+    key: "p",
+    label: `Set it in ${baseName(cwd)} instead`,
+    run() {
+      pane.focusProject(cwd);
+      openModes(pane);
+    },
+  });
   chooseMode(
     pane,
-    scope === "project" ? "in this project" : "in every project",
+    scope === "project" ? `in ${baseName(policy.project.root) || "/"}` : "in every project",
     current,
     (mode, forMs) => setMode(pane.operator, scope, mode, forMs),
-    [flip],
+    watched && !isHere(watched) ? [turn(watched.cwd), flip] : [flip],
   );
 }
 
