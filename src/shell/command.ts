@@ -88,7 +88,7 @@ function dispatchWith(scope: Scope, prefix: Assignment[], args: Arg[], start: St
   for (const assignment of prefix) {
     const { name } = assignment;
     const value = assignedValue(scope, assignment);
-    if (steers(name, value)) steer(scope, name, writtenValue(assignment));
+    if (steers(name, value)) steer(scope, name, value, writtenValue(assignment));
     else start.prefix.push(`${name}=${writtenValue(assignment)}`);
     if (name !== "IFS" || args[0]?.value !== "read") assign(scope, name, value, writtenValue(assignment));
     else if (value !== "") start.input = UNKNOWN;

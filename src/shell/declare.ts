@@ -39,7 +39,8 @@ export function declare(scope: Scope, args: Arg[], start: Start): Flow {
     if (value !== undefined) assign(scope, name, value, shown);
     else if (builtin !== "export" && builtin !== "readonly") assign(scope, name, UNKNOWN);
     else if (!isKnown(name)) shell.unknown("code", `${builtin} ${written}`);
-    else if (scope.state.variables.has(name) && steers(name, variableValue(scope, name))) steer(scope, name, "…");
+    else if (scope.state.variables.has(name) && steers(name, variableValue(scope, name)))
+      steer(scope, name, variableValue(scope, name), "…");
     if ((builtin === "readonly" || flags.includes("r")) && !shell.attributed.has(name))
       shell.attributed.set(name, "other");
   }

@@ -11,7 +11,7 @@ import { isExported, type State, toList } from "./state.ts";
 import { findProgram, GUESSED_AT } from "./table/index.ts";
 import { absolute, touch } from "./touch.ts";
 import { assign, steer, steers } from "./variables.ts";
-import { visitCode, visitSubshell } from "./visit.ts";
+import { guessAtCode, visitCode, visitSubshell } from "./visit.ts";
 
 interface Started {
   out?: string | undefined;
@@ -42,7 +42,7 @@ function startInner(outer: Scope, inner: Inner, start: Start): Started {
   for (const { value: assignment, written = assignment } of inner.environment ?? []) {
     const name = assignment.slice(0, assignment.indexOf("="));
     const value = assignment.slice(name.length + 1);
-    if (steers(name, value)) steer(scope, name, written.slice(name.length + 1));
+    if (steers(name, value)) steer(scope, name, value, written.slice(name.length + 1));
     else prefix.push(written);
     assign(scope, name, value, written.slice(name.length + 1));
   }
@@ -64,13 +64,7 @@ function guessAtTrailingWords(scope: Scope, call: Invocation): void {
   const start = { input: UNKNOWN, prefix: [] };
   if (at > 0) scope.shell.nested(() => startProgram(scope, args.slice(at), start), "guessed");
   if (call.row === UNLISTED) return;
-  for (const { value } of args.slice(1)) {
-    if (/\s/.test(value))
-      scope.shell.nested(
-        () => visitSubshell(scope.shell, () => visitCode(scope.shell, value, [scope.state])),
-        "guessed",
-      );
-  }
+  for (const { value } of args.slice(1)) if (/\s/.test(value)) guessAtCode(scope, value);
 }
 
 /** The scope that the program works in, after flags such as `-C dir`. */

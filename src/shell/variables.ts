@@ -3,6 +3,7 @@ import { clip } from "../text/visible.ts";
 import { evaluateText } from "./arithmetic.ts";
 import type { Scope } from "./shell.ts";
 import { withVariable } from "./state.ts";
+import { guessAtCode } from "./visit.ts";
 
 const MOST_VARIABLES = 128;
 
@@ -42,7 +43,11 @@ export function variableValue({ shell, state }: Scope, name: string): string {
 export const isScriptsOwn = ({ shell, state }: Scope, name: string): boolean =>
   state.variables.has(name) || shell.habits.has("untracked") || /^(_|REPLY|OPTARG|MAPFILE|BASH_\w+)$/.test(name);
 
-export function steer(scope: Scope, name: string, written: string): void {
+/** Programs hand these to a shell. */
+const HOLDS_A_COMMAND = /(PAGER|EDITOR|VISUAL|BROWSER|ASKPASS|COMMAND|CMD|SSH|RSH|_DIFF|WRAPPER|RUNNER)$/i;
+
+export function steer(scope: Scope, name: string, value: string, written: string): void {
+  if (HOLDS_A_COMMAND.test(name)) guessAtCode(scope, value);
   const others = scope.state.steering.filter((assignment) => !assignment.startsWith(`${name}=`));
   scope.state = { ...scope.state, steering: [...others.slice(-MOST_VARIABLES), `${name}=${clip(written, 1000)}`] };
 }
@@ -60,7 +65,7 @@ export function assign(scope: Scope, target: string, value: string, written = "â
   if (name === "IFS") shell.habits.add("own-splitting");
   if (name === "GLOBIGNORE") shell.habits.add("wide-globs");
   const reachesPrograms = shell.exported.has(name) || shell.habits.has("exports-all") || shell.world.hasVariable(name);
-  if (STEERS_BASH.test(name) || (steers(name, value) && reachesPrograms)) steer(scope, name, written);
+  if (STEERS_BASH.test(name) || (steers(name, value) && reachesPrograms)) steer(scope, name, value, written);
   if (scope.state.variables.size >= MOST_VARIABLES && !scope.state.variables.has(name)) shell.habits.add("untracked");
   else scope.state = withVariable(scope.state, name, name === target && !shell.attributed.has(name) ? value : UNKNOWN);
 }

@@ -269,3 +269,8 @@ export function visitNode(shell: Shell, node: Node, states: State[], input: stri
       return shell.nested(() => visitCompound(shell, node, states, shared));
   }
 }
+
+/** Text that a program may hand to a shell. It matters only where a deny or an ask might match. */
+export function guessAtCode({ shell, state }: Scope, code: string): void {
+  shell.nested(() => visitSubshell(shell, () => visitCode(shell, code, [state])), "guessed");
+}

@@ -142,6 +142,10 @@ table(
   ],
   "manual",
   lines`
+  firm  GIT_EDITOR='rm -rf build' git commit
+  firm  export PAGER='rm -rf build'; git log
+  firm  zip a.zip src -T -TT 'rm -rf build'
+  deny  tar cf a.tar --checkpoint=1 --checkpoint-action=exec='rm -rf build' src
   deny  rm -r -f build
   deny  rm build -Rfv
   deny  rm --recursive --force build

@@ -107,6 +107,8 @@ export const readTar: Reader = (call) => {
     if (operands[0].value.includes("f")) archive = operands[1];
     operands = operands.slice(operands[0].value.includes("f") ? 2 : 1);
   }
+  for (const { value, written } of call.valuesOf("--checkpoint-action"))
+    if (value.startsWith("exec=")) call.apply("code", { value: value.slice("exec=".length), written });
   const packs = /[cru]/.test(letters);
   const unpacks = letters.includes("x") && !letters.includes("O");
   if (packs || unpacks || archive?.value.includes(":") || !/[tx]/.test(letters)) call.needsRule();

@@ -5,6 +5,17 @@ const LIST = reads(
   "-a|--all -q|--quiet -s|--size -l -n= -f|--filter= --format= --no-trunc --digests --no-stream --services --status= --type= -v",
   "text*",
 );
+const INSPECT = reads("-f|--format= --type= -s|--size", "text*", {
+  // The whole record of a container or an image holds its environment.
+  reader: (call) => {
+    if ([...call.subcommands.values()].some((name) => /^(network|volume|context)$/.test(name))) return;
+    const formats = call.valuesOf("-f").map(({ value }) => value);
+    const namesFields = (format: string) => /\{\{/.test(format) && !/Env|Config(?!\.)|[\s{(][.$](?![A-Z])/.test(format);
+    if (formats.length === 0 || !formats.every(namesFields)) call.needsRule();
+  },
+  yes: ["docker inspect -f '{{.State.Status}}' web", "docker network inspect bridge"],
+  no: ["docker inspect web", "docker inspect -f '{{.Config.Env}}' web", "docker inspect --format '{{json .}}' web"],
+});
 const LOGS = reads("-f|--follow -t|--timestamps -n|--tail= --since= --until= --no-color --no-log-prefix", "text*");
 const STARTS = drastic("-v|--volume= -e|--env= --env-file=read --name= -w= -p=", "mention*", {
   open: true,
@@ -18,7 +29,7 @@ const STARTS = drastic("-v|--volume= -e|--env= --env-file=read --name= -w= -p=",
 });
 const OBJECTS = group({
   "ls list": LIST,
-  inspect: LIST,
+  inspect: INSPECT,
   logs: LOGS,
   history: LIST,
   df: LIST,
@@ -53,7 +64,7 @@ export const CONTAINERS: Table = {
     {
       ps: LIST,
       images: LIST,
-      inspect: LIST,
+      inspect: INSPECT,
       history: LIST,
       info: LIST,
       version: LIST,

@@ -142,5 +142,5 @@ export const FILES: Table = {
     yes: ["unzip -l a.zip"],
     no: ["unzip a.zip"],
   }),
-  zip: acts("-# -rqjy -x -m!! -T!!", "write search*", { no: ["zip -r x.zip dir"] }),
+  zip: acts("-# -rqjy -x -m!! -T!!", "write search*", { open: true, no: ["zip -r x.zip dir"] }),
 };
