@@ -36,25 +36,29 @@ const CAUSES: Record<string, string> = {
 
 export const wordFileError = (error: unknown): string => CAUSES[codeOf(error) ?? ""] ?? messageOf(error);
 
-let scratch = Buffer.alloc(0);
-
-/**
- * Undefined if there is no such file. Throws if there is one that cannot be read, so a pipe never blocks.
- * The gate reads on every call, so the bytes are lent: the next read overwrites them.
- */
+/** Undefined if there is no such file. Throws if there is one that cannot be read, so a pipe never blocks. */
 export function readBytes(file: string, largest: number = LIMITS.policyBytes): Buffer | undefined {
   const entry = lstatSync(file, { throwIfNoEntry: false });
   const stats = entry?.isSymbolicLink() ? statSync(file) : entry;
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error("it is not a regular file");
   if (stats.size > largest) throw new Error(`it is larger than ${largest / 1024 / 1024} MB`);
-  if (scratch.length <= stats.size) scratch = Buffer.allocUnsafeSlow(2 * stats.size + 1);
-  const descriptor = openSync(file, "r");
+  return readFileSync(file);
+}
+
+let scratch = Buffer.alloc(0);
+
+/** The gate asks this on every call, so it allocates nothing. False if the file cannot be read. */
+export function stillHolds(file: string, bytes: Buffer): boolean {
+  if (scratch.length <= bytes.length) scratch = Buffer.allocUnsafeSlow(bytes.length + 1);
+  let descriptor: number | undefined;
   try {
-    const length = readSync(descriptor, scratch, 0, scratch.length, 0);
-    return length === stats.size ? scratch.subarray(0, length) : readFileSync(descriptor);
+    descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+    return bytes.compare(scratch, 0, readSync(descriptor, scratch, 0, bytes.length + 1, 0)) === 0;
+  } catch {
+    return false;
   } finally {
-    closeSync(descriptor);
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

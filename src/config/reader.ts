@@ -6,7 +6,7 @@ import {
   type Problem,
   type ProjectSettings,
 } from "../model/policy.ts";
-import { decode, readBytes, wordFileError } from "./files.ts";
+import { decode, readBytes, stillHolds, wordFileError } from "./files.ts";
 import { type Parsed, parseJson } from "./json.ts";
 import { globalFolder, locateProject, type Project, type Site } from "./locate.ts";
 import { type Copy, copySchema, permissionsSchema, stateSchema } from "./schema.ts";
@@ -47,13 +47,13 @@ class Source<T> {
 
   /** Returns whether anything changed. */
   refresh(file: string | undefined): boolean {
+    if (file === this.file && (file === undefined || (this.bytes && stillHolds(file, this.bytes)))) return false;
     const before = { value: this.value, problem: this.problem };
     if (file !== this.file) Object.assign(this, { file, bytes: undefined, value: undefined });
     try {
       const bytes = file === undefined ? undefined : readBytes(file);
-      if (bytes && this.bytes?.equals(bytes)) return false;
       const parsed = bytes && file !== undefined ? this.parse(decode(bytes), file) : undefined;
-      this.bytes = bytes && Buffer.from(bytes);
+      this.bytes = bytes;
       this.problem = parsed?.problem;
       if (!this.problem) this.value = parsed?.value;
     } catch (error) {
