@@ -1,7 +1,8 @@
 // The lines above and below every view.
 import { wordOffered } from "../src/advice/offer.ts";
 import { wordPi } from "../src/commands/status.ts";
-import { activeBindings, keyName, offersChecks } from "../src/pane/keys.ts";
+import { activeBindings } from "../src/pane/active-keys.ts";
+import { keyName, offersChecks } from "../src/pane/keys.ts";
 import { type Line, line, lineWidth, span, spread, wrapLine } from "../src/pane/line.ts";
 import { type PaneState, TABS } from "../src/pane/state.ts";
 import { modeInForce } from "../src/policy/mode.ts";

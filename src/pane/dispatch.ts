@@ -1,6 +1,7 @@
 import { ARMING_MS } from "../commands/arming.ts";
+import { activeBindings } from "./active-keys.ts";
 import { typeText } from "./forms.ts";
-import { activeBindings, type Binding, PICK } from "./keys.ts";
+import { type Binding, PICK } from "./keys.ts";
 import type { Pane } from "./pane.ts";
 
 const NAMED: Record<string, string> = {

@@ -226,6 +226,7 @@ export class Pane {
       this.follower ??= new Follower(logFolder(this.reader.site));
       const entries = this.follower.poll();
       for (const entry of entries) this.past?.add(entry, true);
+      if (entries.some(({ ask }) => ask !== undefined)) this.inbox.weighOffer();
       this.live.append(entries);
       this.review.append(entries);
       return entries.length > 0;

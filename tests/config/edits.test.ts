@@ -135,7 +135,8 @@ test("after each of 200 kills in mid-edit the file is whole, and the next edit g
     if (fs.existsSync(lock) && killedInLock++ > 0) fs.utimesSync(lock, 1, 1);
   }
   expect(killedInLock).toBeGreaterThan(50);
-  expect(fs.readdirSync(scene.projectFolder).length).toBeLessThan(5);
+  await addRule(scene.operator, PROJECT, rule("deny bash dd *"));
+  expect(fs.readdirSync(scene.projectFolder).sort()).toEqual([".gitignore", "permissions.json"]);
 });
 
 test("a disk that takes no more gives a clear error, and changes nothing", () => {
