@@ -3,7 +3,7 @@ import { wordPiAmong } from "../src/commands/status.ts";
 import type { PiStatus } from "../src/model/ask.ts";
 import { type Line, line, span, spread, wrapAll } from "../src/pane/line.ts";
 import { currentPi, type PaneState } from "../src/pane/state.ts";
-import { wordDuration } from "../src/text/duration.ts";
+import { wordTimeLeft } from "../src/text/duration.ts";
 import { fromHome } from "../src/text/paths.ts";
 import type { Area } from "./lines.tsx";
 import { indented, ListDetail, marked, windowStart } from "./list-detail.tsx";
@@ -24,8 +24,7 @@ function agentRow(pi: PiStatus, pis: PiStatus[], columns: number): Line {
 }
 
 function agentDetail(pi: PiStatus, { policy, now }: PaneState): Line[] {
-  const own =
-    pi.ownMode && `its own mode: ${pi.ownMode}${pi.until ? `, ${wordDuration(pi.until - now + 999)} left` : ""}`;
+  const own = pi.ownMode && `its own mode: ${pi.ownMode}${pi.until ? `, ${wordTimeLeft(pi.until, now)} left` : ""}`;
   return [
     line(fromHome(pi.cwd, policy.home)),
     line([`pid ${pi.pid}`, pi.headless && "headless", own].filter(Boolean).join(" · "), "dim"),

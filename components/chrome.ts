@@ -1,4 +1,5 @@
 // The lines above and below every view.
+
 import { wordOffered } from "../src/advice/offer.ts";
 import { wordPi } from "../src/commands/status.ts";
 import { activeBindings } from "../src/pane/active-keys.ts";
@@ -6,7 +7,7 @@ import { keyName, offersChecks } from "../src/pane/keys.ts";
 import { type Line, line, lineWidth, span, spread, wrapLine } from "../src/pane/line.ts";
 import { type PaneState, TABS } from "../src/pane/state.ts";
 import { modeInForce } from "../src/policy/mode.ts";
-import { wordDuration } from "../src/text/duration.ts";
+import { wordTimeLeft } from "../src/text/duration.ts";
 import { widthOf } from "../src/text/fit.ts";
 import { baseName, fromHome } from "../src/text/paths.ts";
 import { count } from "../src/text/visible.ts";
@@ -20,7 +21,7 @@ function titleLine({ policy, pis, columns, now }: PaneState): Line {
     bypass ? "bad" : mode === "manual" ? undefined : "accent",
     true,
   );
-  const left = until ? ` ${wordDuration(Date.parse(until) - now + 999)}` : "";
+  const left = until ? ` ${wordTimeLeft(Date.parse(until), now)}` : "";
   const modeSpans = [{ ...name, inverse: bypass }, span(`${left} (${from})`, "dim")];
   const path = fromHome(policy.project.root, policy.home);
   const agents = span(`  ${count(pis.length, "agent")} `, "dim");

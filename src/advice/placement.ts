@@ -1,6 +1,8 @@
 // Where a new rule goes in its list. Edits and previews share this.
+
 import type { OfferedRule } from "../model/ask.ts";
 import type { Permissions, Policy, Rule, Scope } from "../model/policy.ts";
+import { rulesOf } from "../model/policy.ts";
 import { isCatchAll, sameRule } from "../policy/rule.ts";
 import { coversTool } from "../policy/rule-list.ts";
 
@@ -17,9 +19,9 @@ function changeList(
   agent: string | undefined,
   change: (rules: Rule[]) => Rule[],
 ): Permissions {
-  if (agent === undefined) return { ...permissions, rules: change(permissions.rules) };
-  const rules = Object.hasOwn(permissions.agents, agent) ? (permissions.agents[agent]?.rules ?? []) : [];
-  return { ...permissions, agents: { ...permissions.agents, [agent]: { rules: change(rules) } } };
+  const rules = change(rulesOf(permissions, agent));
+  if (agent === undefined) return { ...permissions, rules };
+  return { ...permissions, agents: { ...permissions.agents, [agent]: { rules } } };
 }
 
 /** The policy as it would be after an edit of one scope. */

@@ -1,15 +1,17 @@
 // Finding and reading other tools' settings.
+
 import { existsSync, readdirSync } from "node:fs";
 import { parse as parseYaml } from "yaml";
 import * as z from "zod/mini";
 import { readText } from "../config/files.ts";
 import { parseJson } from "../config/json.ts";
 import type { Site } from "../config/locate.ts";
-import { isObject, type Source } from "../importers/imported.ts";
+import type { Source } from "../importers/imported.ts";
 import type { Format } from "../importers/index.ts";
 import type { Scope } from "../model/policy.ts";
 import { wordProblem } from "../policy/decide.ts";
 import { messageOf, Refusal } from "../text/choice.ts";
+import { isObject } from "../text/json.ts";
 import { baseName } from "../text/paths.ts";
 
 export const claudeFolder = ({ home }: Site): string => process.env.CLAUDE_CONFIG_DIR || `${home}/.claude`;

@@ -2,7 +2,7 @@ import { PolicyReader } from "../config/reader.ts";
 import { MODES, type Mode, type Scope } from "../model/policy.ts";
 import { type ModeInForce, modeInForce } from "../policy/mode.ts";
 import { choose, Refusal } from "../text/choice.ts";
-import { wordDuration } from "../text/duration.ts";
+import { wordDuration, wordTimeLeft } from "../text/duration.ts";
 import { type Operator, type Outcome, perform } from "./operator.ts";
 
 export const MODE_WORDS = [...MODES, "inherit"] as const;
@@ -27,7 +27,7 @@ export function modeNamed(word: string): Mode | undefined {
 }
 
 export function wordMode({ mode, from, until }: ModeInForce, now: number): string {
-  return `${mode} (${from}${until ? `, ${wordDuration(Date.parse(until) - now + 999)} left` : ""})`;
+  return `${mode} (${from}${until ? `, ${wordTimeLeft(Date.parse(until), now)} left` : ""})`;
 }
 
 export async function setMode(

@@ -1,4 +1,5 @@
 // How the gate is registered with Pi.
+
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -6,9 +7,9 @@ import * as z from "zod/mini";
 import { readText, wordFileError, writeAtomically } from "../config/files.ts";
 import { parseJson } from "../config/json.ts";
 import type { Site } from "../config/locate.ts";
-import { tryJson } from "../log/entry.ts";
 import type { Problem, Scope } from "../model/policy.ts";
 import { Refusal } from "../text/choice.ts";
+import { tryJson } from "../text/json.ts";
 import { OWN_FOLDER } from "./judge.ts";
 
 /** One extension or package that Pi is told to load. */

@@ -7,7 +7,7 @@ import type { Policy, Problem, Scope, Session } from "../model/policy.ts";
 import type { Origin } from "../model/verdict.ts";
 import { wordProblem } from "../policy/decide.ts";
 import { type ModeInForce, modeInForce } from "../policy/mode.ts";
-import { isCatchAll, subjectOf, wordRule } from "../policy/rule.ts";
+import { isCatchAll, subjectOf } from "../policy/rule.ts";
 import { coversTool } from "../policy/rule-list.ts";
 import { baseName, fromHome } from "../text/paths.ts";
 import { count } from "../text/visible.ts";
@@ -85,10 +85,8 @@ export function wordStatus(status: Status, home: string, now: number): string[] 
       `${scope === "project" ? "Project" : "Global"}: ${fromHome(status.folders[scope], home)}, ${count(rules.length, "rule")}`,
     );
     for (const rule of rules) {
-      const shown =
-        rule.decision === "ask" ? `ask   ${rule.tool} ${subjectOf(rule)}` : wordRule(rule).replace(/^deny/, "deny ");
       lines.push(
-        `  ${String(rule.number).padStart(2)}  ${shown}${rule.agent === undefined ? "" : `  (agent ${rule.agent})`}${rule.reason ? `  (${rule.reason})` : ""}`,
+        `  ${String(rule.number).padStart(2)}  ${rule.decision.padEnd(5)} ${rule.tool} ${subjectOf(rule)}${rule.agent === undefined ? "" : `  (agent ${rule.agent})`}${rule.reason ? `  (${rule.reason})` : ""}`,
       );
     }
     if (status.protectedPaths[scope].length > 0) lines.push(`  protected: ${status.protectedPaths[scope].join(", ")}`);

@@ -1,7 +1,7 @@
-import { tryJson } from "../log/entry.ts";
 import type { Call } from "../model/fact.ts";
 import { PATH_TOOLS } from "../model/policy.ts";
 import { Refusal } from "../text/choice.ts";
+import { isObject, tryJson } from "../text/json.ts";
 import { toolNamed } from "./typed-rule.ts";
 
 /** The call that a person means by a tool and one piece of text: a command, a path, a skill's name, or JSON. */
@@ -13,7 +13,6 @@ export function typedCall(word: string, text: string): Call {
   if (PATH_TOOLS.has(tool)) return { tool, input: { path: text } };
   if (tool === "skill") return { tool, input: { name: text } };
   const input = tryJson(text || "{}");
-  if (typeof input !== "object" || input === null || Array.isArray(input))
-    throw new Refusal(`Give the input of ${tool} as a JSON object.`);
-  return { tool, input: input as Call["input"] };
+  if (!isObject(input)) throw new Refusal(`Give the input of ${tool} as a JSON object.`);
+  return { tool, input };
 }

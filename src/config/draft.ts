@@ -1,4 +1,5 @@
 import type { Permissions, Rule } from "../model/policy.ts";
+import { rulesOf } from "../model/policy.ts";
 import { wordProblem } from "../policy/decide.ts";
 import { sameRule } from "../policy/rule.ts";
 import { Refusal } from "../text/choice.ts";
@@ -30,8 +31,7 @@ export class Draft {
   }
 
   rules(agent: string | undefined): Rule[] {
-    const { rules, agents } = this.permissions;
-    return agent === undefined ? rules : Object.hasOwn(agents, agent) ? (agents[agent]?.rules ?? []) : [];
+    return rulesOf(this.permissions, agent);
   }
 
   /** `hint` tells duplicates apart. Gives -1 if the rule is not there. */

@@ -10,9 +10,11 @@ import { type Happening, newId } from "../log/entry.ts";
 import type { Answer, Ask } from "../model/ask.ts";
 import type { Resolution } from "../model/entry.ts";
 import type { Call } from "../model/fact.ts";
+import { agentOf } from "../model/policy.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { type Block, wordBlock } from "../policy/block-message.ts";
 import { maskText } from "../policy/mask.ts";
+import { runningTimed } from "../policy/mode.ts";
 import { decisive, wordCall, wordWhy } from "../policy/wording.ts";
 import { messageOf } from "../text/choice.ts";
 import { clip } from "../text/visible.ts";
@@ -130,7 +132,7 @@ export class Check {
       time: Date.now(),
       pi: link.name,
       cwd: judged.policy.cwd,
-      agent: session.agent ?? session.claimedAgents?.[0],
+      agent: agentOf(session),
       tool: call.tool,
       input: shownInput(call),
       findings: findings.length > 500 ? findings.filter(({ decision }) => decision === "ask").slice(0, 500) : findings,
@@ -169,7 +171,7 @@ export class Check {
   private basis(): unknown[] {
     const { state, reader } = this.station;
     const policy = reader.read();
-    const timed = [policy.global, policy.project].map(({ state }) => Date.parse(state.timed?.until ?? "") > Date.now());
+    const timed = [policy.global, policy.project].map(({ state }) => runningTimed(state, Date.now()));
     return [policy, state.mode, state.paused, state.grants, ...timed];
   }
 
@@ -192,7 +194,7 @@ export class Check {
     return {
       session: station.id,
       cwd: station.reader.site.cwd,
-      agent: this.session?.agent ?? this.session?.claimedAgents?.[0] ?? null,
+      agent: agentOf(this.session) ?? null,
       toolCallId: this.origin.toolCallId,
       tool: call.tool,
       input: call.input,

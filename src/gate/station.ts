@@ -6,6 +6,7 @@ import { PolicyReader } from "../config/reader.ts";
 import { PiEnd } from "../link/pi-end.ts";
 import type { Control, PiStatus } from "../model/ask.ts";
 import type { Session } from "../model/policy.ts";
+import { agentOf } from "../model/policy.ts";
 import { modeInForce } from "../policy/mode.ts";
 import { messageOf, Refusal } from "../text/choice.ts";
 import { wordDuration } from "../text/duration.ts";
@@ -113,7 +114,7 @@ export class Station {
     );
   }
 
-  status(): PiStatus {
+  status(policy = this.reader.read()): PiStatus {
     const { mode: ownMode, until, paused, counts, grants } = this.state;
     const session = this.session();
     return {
@@ -121,10 +122,10 @@ export class Station {
       pid: process.pid,
       session: this.id,
       name: this.pi.getSessionName(),
-      agent: session.agent ?? session.claimedAgents?.[0],
+      agent: agentOf(session),
       cwd: this.reader.site.cwd,
       headless: !this.dialogs,
-      mode: modeInForce(this.reader.read(), session).mode,
+      mode: modeInForce(policy, session).mode,
       ownMode,
       until,
       paused,
@@ -157,9 +158,10 @@ export class Station {
   /** Brings the footer, the panes and the environment of child processes up to date. Never throws. */
   publish(): void {
     try {
-      const status = this.status();
+      const policy = this.reader.read();
+      const status = this.status(policy);
       const json = JSON.stringify(status);
-      const broken = this.reader.read().problems.length > 0;
+      const broken = policy.problems.length > 0;
       const footer = `gate: ${status.mode === "bypass" ? "BYPASS" : status.mode}${status.paused ? ", paused" : ""}${broken ? ", policy broken" : ""}${status.logProblem ? ", no log" : ""}`;
       if (json !== this.told.status) {
         this.link.tell({ type: "status", status });

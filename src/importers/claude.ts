@@ -3,7 +3,8 @@ import { toPlace } from "../policy/path-match.ts";
 import { isSecret } from "../policy/places.ts";
 import { findChoice } from "../text/choice.ts";
 import { escapeGlob } from "../text/glob.ts";
-import { BYPASS_IS_MANUAL, commandRules, Imported, isObject, mcpName, NO_SUCH_TOOL, type Source } from "./imported.ts";
+import { isObject } from "../text/json.ts";
+import { BYPASS_IS_MANUAL, commandRules, Imported, mcpName, NO_SUCH_TOOL, type Source } from "./imported.ts";
 
 const TOOLS: Record<string, string[]> = {
   read: ["read"],

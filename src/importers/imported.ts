@@ -45,9 +45,6 @@ export class Imported {
   }
 }
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 export const NO_SUCH_TOOL = "Pi has no such tool";
 export const BYPASS_IS_MANUAL = "bypass is never switched on by an import: run `gatehouse mode bypass` if you want it";
 

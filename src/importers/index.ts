@@ -1,6 +1,7 @@
 import type { Scope } from "../model/policy.ts";
+import { isObject } from "../text/json.ts";
 import { importClaude } from "./claude.ts";
-import { type Imported, isObject, type Source } from "./imported.ts";
+import type { Imported, Source } from "./imported.ts";
 import { importOpenCode } from "./opencode.ts";
 import { importPeer } from "./peer.ts";
 

@@ -1,7 +1,9 @@
 // What OpenCode and pi-permission-system share: maps from a tool to patterns, merged across files, where the last match wins.
+
 import { DECISIONS, type Decision } from "../model/policy.ts";
 import { findChoice, Refusal } from "../text/choice.ts";
-import { isObject, type Source } from "./imported.ts";
+import { isObject } from "../text/json.ts";
+import type { Source } from "./imported.ts";
 
 export interface Line {
   key: string;

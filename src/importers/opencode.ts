@@ -1,10 +1,10 @@
 import type { Rule, Scope } from "../model/policy.ts";
 import { Refusal } from "../text/choice.ts";
+import { isObject } from "../text/json.ts";
 import {
   commandRules,
   globFromWildcard,
   Imported,
-  isObject,
   mcpName,
   NO_SUCH_TOOL,
   noteIfFolder,

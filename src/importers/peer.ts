@@ -1,11 +1,12 @@
 // pi-permission-system
+
 import { PATH_TOOLS, type Rule, type Scope } from "../model/policy.ts";
+import { isObject } from "../text/json.ts";
 import {
   BYPASS_IS_MANUAL,
   commandRules,
   globFromWildcard,
   Imported,
-  isObject,
   mcpName,
   noteIfFolder,
   type Source,

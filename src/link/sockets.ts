@@ -3,9 +3,9 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { connect, createServer, type Server, type Socket } from "node:net";
 import type * as z from "zod/mini";
-import { tryJson } from "../log/entry.ts";
 import { LIMITS } from "../model/limits.ts";
 import { codeOf, Refusal } from "../text/choice.ts";
+import { tryJson } from "../text/json.ts";
 import { parentOf } from "../text/paths.ts";
 import { randomName } from "../text/random.ts";
 

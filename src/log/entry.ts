@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { type Entry, RESULTS } from "../model/entry.ts";
 import { DECISIONS, MODES } from "../model/policy.ts";
 import type { Finding } from "../model/verdict.ts";
+import { isObject, tryJson } from "../text/json.ts";
 import { randomName } from "../text/random.ts";
 import { redact } from "./redact.ts";
 
@@ -74,9 +75,7 @@ function isFinding(value: unknown): value is Finding {
 }
 
 export const findingsSchema = z.custom<Finding[]>((value) => Array.isArray(value) && value.every(isFinding));
-export const inputSchema = z.custom<Entry["input"]>(
-  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
-);
+export const inputSchema = z.custom<Entry["input"]>(isObject);
 
 const entrySchema = z.object({
   v: z.literal(1),
@@ -97,14 +96,6 @@ const entrySchema = z.object({
   reason: z.optional(z.string()),
   facts: findingsSchema,
 });
-
-export function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Undefined for a line that is torn or is not an entry. An entry that was appended to a torn line is still found. */
 export function parseEntry(line: string): Entry | undefined {

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { codeOf } from "../text/choice.ts";
 
 const CHUNK = 256 * 1024;
 const LONGEST_LINE = 16 * 1024 * 1024;
@@ -17,7 +18,7 @@ export function* wholeLines(
   try {
     descriptor = openSync(file, "r");
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return;
+    if (codeOf(error) === "ENOENT") return;
     throw error;
   }
   try {

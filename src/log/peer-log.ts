@@ -1,8 +1,9 @@
 // pi-permission-system's review log, read as entries. It is never written.
+
 import * as z from "zod/mini";
 import type { Entry } from "../model/entry.ts";
 import { maskText } from "../policy/mask.ts";
-import { tryJson } from "./entry.ts";
+import { tryJson } from "../text/json.ts";
 import type { Filter } from "./filter.ts";
 import { wholeLines } from "./lines.ts";
 import { entriesIn } from "./search.ts";

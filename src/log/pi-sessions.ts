@@ -1,8 +1,10 @@
 // The calls in Pi's own session files, for advice on the first day.
+
 import { existsSync, readdirSync } from "node:fs";
 import * as z from "zod/mini";
 import type { Call } from "../model/fact.ts";
-import { inputSchema, tryJson } from "./entry.ts";
+import { tryJson } from "../text/json.ts";
+import { inputSchema } from "./entry.ts";
 import { siftLines, wholeLines } from "./lines.ts";
 
 export interface SessionCall extends Call {

@@ -13,6 +13,7 @@ import {
   writeSync,
 } from "node:fs";
 import { type Entry, PLAIN_ALLOWS } from "../model/entry.ts";
+import { codeOf } from "../text/choice.ts";
 import { listSegments, SIZES, type Sizes, segmentFile } from "./segments.ts";
 
 const PLAIN_ALLOW = new RegExp(`"result":"allow","resolution":"(${PLAIN_ALLOWS.join("|")})","by":`);
@@ -85,7 +86,7 @@ export class LogWriter {
         kept += size;
         if (size === 0 || kept > this.sizes.thinnedBytes) rmSync(target, { force: true });
       } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+        if (codeOf(error) !== "ENOENT") throw error;
       }
     }
   }

@@ -76,3 +76,11 @@ export interface Session {
 }
 
 export const NO_PERMISSIONS: Permissions = { rules: [], protectedPaths: [], agents: {}, shellTools: {} };
+
+/** The rules of one agent, or with no agent those for everyone. */
+export const rulesOf = ({ rules, agents }: Permissions, agent: string | undefined): Rule[] =>
+  agent === undefined ? rules : Object.hasOwn(agents, agent) ? (agents[agent]?.rules ?? []) : [];
+
+/** The name to show and to log, even if it is only claimed. */
+export const agentOf = (session: Session | undefined): string | undefined =>
+  session?.agent ?? session?.claimedAgents?.[0];

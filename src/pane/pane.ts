@@ -9,6 +9,7 @@ import { PolicyReader } from "../config/reader.ts";
 import { Follower } from "../log/follow.ts";
 import { logFolder } from "../log/segments.ts";
 import type { Policy } from "../model/policy.ts";
+import { runningTimed } from "../policy/mode.ts";
 import { messageOf } from "../text/choice.ts";
 import { isWithin } from "../text/paths.ts";
 import { History } from "./history.ts";
@@ -208,7 +209,7 @@ export class Pane {
     this.readPolicy();
     this.readLogSoon();
     const { asks, policy, pis, now } = this.state;
-    const timed = [policy.global, policy.project].some(({ state }) => Date.parse(state.timed?.until ?? "") > now);
+    const timed = [policy.global, policy.project].some(({ state }) => runningTimed(state, now));
     if (asks.length > 0 || timed || pis.some(({ until }) => until !== undefined)) this.set({});
   }
 

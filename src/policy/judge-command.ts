@@ -68,11 +68,15 @@ export function judgeText(fact: Extract<Fact, { kind: "pipeline" }>, facts: Fact
   return hit && hit.rule.decision !== "allow" ? byRule(fact, hit) : undefined;
 }
 
+const PATH_RULES: Partial<Record<UnknownFact["what"], string[]>> = {
+  read: ["path", "read", "external_directory"],
+  write: ["path", "write", "edit", "external_directory"],
+};
+
 /** What cannot be known asks, and firmly if it could be something that is denied. */
 export function judgeUnknown(fact: UnknownFact, lens: Lens): Finding {
   const { what, tail } = fact;
-  const tools = what === "read" ? ["path", "read"] : what === "write" ? ["path", "write", "edit"] : ["bash"];
-  for (const tool of what === "read" || what === "write" ? [...tools, "external_directory"] : tools) {
+  for (const tool of PATH_RULES[what] ?? ["bash"]) {
     const hit = firstRule(lens, {
       tool,
       subject: tool === "bash" ? "command" : "path",

@@ -1,5 +1,7 @@
 // A lens is one reading of the policy: one version of the project's files, one agent, one mode.
+
 import type { Mode, Permissions, Policy, ProjectSettings, Rule, Scope, Session } from "../model/policy.ts";
+import { rulesOf } from "../model/policy.ts";
 import type { Origin } from "../model/verdict.ts";
 import { hasStar } from "../text/wildcard.ts";
 import type { Fit } from "./command-match.ts";
@@ -23,9 +25,6 @@ export interface Lens {
   grants: List | undefined;
 }
 
-const agentRules = ({ agents }: Permissions, agent: string | undefined): Rule[] =>
-  agent !== undefined && Object.hasOwn(agents, agent) ? (agents[agent]?.rules ?? []) : [];
-
 /** The lists of a project and the global scope, in the order that they apply. */
 function listsOf(project: Permissions, global: Permissions, agent: string | undefined): List[] {
   const lists: List[] = [
@@ -34,8 +33,8 @@ function listsOf(project: Permissions, global: Permissions, agent: string | unde
   ];
   if (agent !== undefined)
     lists.unshift(
-      { scope: "project", agent, rules: agentRules(project, agent) },
-      { scope: "global", agent, rules: agentRules(global, agent) },
+      { scope: "project", agent, rules: rulesOf(project, agent) },
+      { scope: "global", agent, rules: rulesOf(global, agent) },
     );
   return lists.filter(({ rules }) => rules.length > 0);
 }

@@ -11,9 +11,14 @@ export interface ModeInForce {
 const BY_LOOSENESS: Mode[] = ["plan", "dontAsk", "manual", "acceptEdits", "bypass"];
 export const isLooser = (a: Mode, b: Mode): boolean => BY_LOOSENESS.indexOf(a) > BY_LOOSENESS.indexOf(b);
 
-export function modeOf({ mode, timed }: ModeState, from: Scope, now: number): ModeInForce | undefined {
-  if (timed && Date.parse(timed.until) > now) return { mode: timed.mode, from, until: timed.until };
-  return mode && { mode, from };
+/** The timed mode, unless it has ended. */
+export const runningTimed = ({ timed }: ModeState, now: number): ModeState["timed"] =>
+  timed && Date.parse(timed.until) > now ? timed : undefined;
+
+export function modeOf(state: ModeState, from: Scope, now: number): ModeInForce | undefined {
+  const timed = runningTimed(state, now);
+  if (timed) return { mode: timed.mode, from, until: timed.until };
+  return state.mode && { mode: state.mode, from };
 }
 
 /** The mode under one version of the project's state. */

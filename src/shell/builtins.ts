@@ -1,4 +1,5 @@
 // Builtins that change the shell itself. Those that do not, such as `echo`, are rows of the table.
+
 import { posix } from "node:path";
 import type { Use } from "../model/fact.ts";
 import { fileSetIndex, isKnown, MANY, TOKEN, UNKNOWN, vague } from "../model/marks.ts";
@@ -7,7 +8,7 @@ import { startCommand } from "./command.ts";
 import { declare, unset } from "./declare.ts";
 import { startProgram } from "./program.ts";
 import { addRun, type Start } from "./run-fact.ts";
-import { type Arg, literal, type Scope } from "./shell.ts";
+import { type Arg, joinArgs, literal, type Scope } from "./shell.ts";
 import { either, endsOf, type Flow, sameState, union, withVariable } from "./state.ts";
 import { absolute, touch } from "./touch.ts";
 import { assign, variableValue } from "./variables.ts";
@@ -91,14 +92,9 @@ const read: Builtin = (scope, args, start) => {
   return either(scope.state);
 };
 
-const joinedCode = (args: Arg[]): [string, string] => [
-  args.map(({ value }) => value).join(" "),
-  args.flatMap(({ written }) => written ?? []).join(" "),
-];
-
 const evaluate: Builtin = (scope, args, start) => {
   addRun(scope, args, "wraps", start);
-  const [code, written] = joinedCode(args.slice(args[1]?.value === "--" ? 2 : 1));
+  const { value: code, written } = joinArgs(args.slice(args[1]?.value === "--" ? 2 : 1));
   return scope.shell.nested(() => visitCode(scope.shell, code, [scope.state], written));
 };
 
@@ -145,7 +141,7 @@ const passOn: Builtin = (scope, args, start) => {
 const set: Builtin = (scope, args, start) => {
   const { flags, values, rest } = splitFlags(args, "o");
   addRun(scope, args, args.length === 1 ? "acts" : "reads", start);
-  const options = args.map(({ value }) => value).join(" ");
+  const options = joinArgs(args).value;
   if (/[ak]/.test(flags) || /allexport|keyword/.test(options) || !isKnown(options))
     scope.shell.habits.add("exports-all");
   if (
@@ -153,18 +149,18 @@ const set: Builtin = (scope, args, start) => {
     /keyword|physical|hist/.test(options) ||
     !isKnown(flags + (values.get("o")?.value ?? ""))
   ) {
-    scope.shell.unknown("code", `set ${joinedCode(args.slice(1))[1]}`);
+    scope.shell.unknown("code", `set ${joinArgs(args.slice(1)).written}`);
   }
   const replacesArguments = rest.length > 0 || options.endsWith("--");
   return either(replacesArguments ? withVariable(scope.state, "@", vague(options)) : scope.state);
 };
 
 const shopt = simple("reads", ({ shell }, args) => {
-  const options = args.map(({ value }) => value).join(" ");
+  const options = joinArgs(args).value;
   if (/glob/.test(options)) shell.habits.add("wide-globs");
   if (/lastpipe/.test(options)) shell.habits.add("last-pipe");
   if (/expand_aliases|cdable|autocd| -\w*o/.test(options) || !isKnown(options))
-    shell.unknown("code", joinedCode(args)[1]);
+    shell.unknown("code", joinArgs(args).written);
 });
 
 const alias = simple("wraps", ({ shell, state }, args) => {
@@ -188,7 +184,7 @@ const namesVariable =
 
 const rebind = simple("acts", ({ shell }, args) => {
   if (args.some(({ value }) => value.includes(MANY) || /^-\w*[pfnCFWs]/.test(value)))
-    shell.unknown("code", joinedCode(args)[1]);
+    shell.unknown("code", joinArgs(args).written);
 });
 
 const GROUPS: [string, Builtin][] = [

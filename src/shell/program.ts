@@ -1,12 +1,13 @@
 // The facts of one program that is started: its run, the paths that it touches, and what it starts in turn.
+
 import { posix } from "node:path";
 import { fileSetIndex, isKnown, MANY, SECRET, TOKEN, UNKNOWN, vague } from "../model/marks.ts";
 import { baseName } from "../text/paths.ts";
 import { guessStem, interpret } from "./interpret.ts";
 import { type Inner, Invocation } from "./invocation.ts";
 import { acts } from "./row.ts";
-import { addRun, type Start, setIntent, writtenWords } from "./run-fact.ts";
-import { type Arg, literal, type Scope } from "./shell.ts";
+import { addRun, type Start, setIntent } from "./run-fact.ts";
+import { type Arg, literal, type Scope, writtenWords } from "./shell.ts";
 import { isExported, type State, toList } from "./state.ts";
 import { findProgram, GUESSED_AT } from "./table/index.ts";
 import { absolute, touch } from "./touch.ts";

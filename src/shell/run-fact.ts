@@ -1,11 +1,12 @@
 // The run fact of one command: its words, its other spellings, and what to offer for it.
+
 import { posix } from "node:path";
 import type { RunFact, Use } from "../model/fact.ts";
 import { FILE_SET_MARKS, fileSetIndex, isKnown, SECRET, TOKEN, UNKNOWN } from "../model/marks.ts";
 import { isWithin } from "../text/paths.ts";
 import { escapeStars } from "../text/wildcard.ts";
 import type { Invocation } from "./invocation.ts";
-import { type Arg, literal, type Scope, type Shell } from "./shell.ts";
+import { type Arg, literal, type Scope, type Shell, writtenWords } from "./shell.ts";
 import { absolute } from "./touch.ts";
 
 /** How a command is started. */
@@ -15,7 +16,6 @@ export interface Start {
   prefix: string[];
 }
 
-export const writtenWords = (args: Arg[]): string[] => args.flatMap(({ written }) => written ?? []);
 const sameWords = (a: string[], b: string[]): boolean =>
   a.length === b.length && a.every((word, index) => word === b[index]);
 

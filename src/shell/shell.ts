@@ -15,6 +15,13 @@ export interface Arg {
 
 export const literal = (value: string): Arg => ({ value, written: value });
 
+export const writtenWords = (args: Arg[]): string[] => args.flatMap(({ written }) => written ?? []);
+
+export const joinArgs = (args: Arg[]): Arg & { written: string } => ({
+  value: args.map(({ value }) => value).join(" "),
+  written: writtenWords(args).join(" "),
+});
+
 /** The files that a program prints, one a line. */
 export interface FileSet {
   roots: string[];

@@ -22,3 +22,6 @@ export function wordDuration(ms: number): string {
   const [unit, size] = Object.entries(UNITS).findLast(([name, size]) => name !== "w" && ms >= size) ?? ["s", 1000];
   return `${Math.max(0, Math.floor(ms / size))}${unit}`;
 }
+
+/** Rounds up, so that what has not ended never reads as 0s. */
+export const wordTimeLeft = (until: number, now: number): string => wordDuration(until - now + 999);

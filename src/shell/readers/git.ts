@@ -2,7 +2,7 @@ import { isKnown, TOKEN, UNKNOWN } from "../../model/marks.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Reader } from "../row.ts";
 import type { Arg } from "../shell.ts";
-import { joinArgs } from "./wrappers.ts";
+import { joinArgs } from "../shell.ts";
 
 const RUNS_ITS_VALUE =
   /^(core\.(pager|editor|sshcommand|fsmonitor|askpass|gitproxy)|pager\..*|diff\.external|sequence\.editor|.*\.(textconv|command|cmd|driver|clean|smudge|process|program|helper|uploadpack|receivepack))$/i;

@@ -1,15 +1,11 @@
 // Programs that start other programs in a way that a role cannot express.
+
 import { fileSetIndex, isKnown, MANY, SECRET, UNKNOWN } from "../../model/marks.ts";
 import { baseName } from "../../text/paths.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Reader } from "../row.ts";
-import { type Arg, literal } from "../shell.ts";
+import { type Arg, joinArgs, literal } from "../shell.ts";
 import { absolute } from "../touch.ts";
-
-export const joinArgs = (args: Arg[]): Arg => ({
-  value: args.map(({ value }) => value).join(" "),
-  written: args.flatMap(({ written }) => written ?? []).join(" "),
-});
 
 /** Takes the command that a `command` role found. */
 function takeCommand(call: Invocation): Arg[] {
