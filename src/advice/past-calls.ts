@@ -64,7 +64,7 @@ export function* pastCalls(
           callContextOf(
             tool,
             policyIn(policy, cwd),
-            reader.project.folder,
+            reader.guarded,
             sessionOf(past, undefined, Date.now(), policy),
             {},
           );

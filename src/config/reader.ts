@@ -10,6 +10,7 @@ import {
 import { restrictedPlaces } from "../policy/named-places.ts";
 import { DiskMemo } from "./disk-memo.ts";
 import { decode, readBytes, stillHolds, wordFileError } from "./files.ts";
+import { findGuardedPlaces, type GuardedPlaces } from "./guarded-places.ts";
 import { type Parsed, parseJson } from "./json.ts";
 import { locateProject, type PiFolders, type Project } from "./locate.ts";
 import { checkoutsOf, linksAmong } from "./other-names.ts";
@@ -89,6 +90,7 @@ const samePermissions = (a: Permissions, b: Permissions): boolean =>
 
 const liesTheSame = (a: Project, b: Project): boolean =>
   a.root === b.root &&
+  a.folder === b.folder &&
   a.copy.root === b.copy.root &&
   a.repository?.checkout === b.repository?.checkout &&
   a.repository?.main === b.repository?.main;
@@ -97,6 +99,7 @@ const liesTheSame = (a: Project, b: Project): boolean =>
 export class PolicyReader {
   readonly piFolders: PiFolders;
   project: Project;
+  private places: GuardedPlaces | undefined;
   private policy: Policy | undefined;
   private disk: DiskMemo | undefined;
   private readonly globalPermissions = new PolicyFile(parsePermissions);
@@ -115,6 +118,13 @@ export class PolicyReader {
     const hasChanged = this.refresh();
     if (!this.policy || hasChanged || !this.disk?.isCurrent()) this.policy = this.withOtherNames(this.assemble());
     return this.policy;
+  }
+
+  /** As of the last read. */
+  get guarded(): GuardedPlaces {
+    if (this.places) return this.places;
+    this.read();
+    return this.guarded;
   }
 
   /** What the files say, without a look for links and other checkouts. Not for judging a path. */
@@ -148,6 +158,7 @@ export class PolicyReader {
     const { repository } = this.project;
     const disk = new DiskMemo([policy.cwd, policy.home, policy.agentDir, repository?.main ?? policy.cwd]);
     this.disk = disk;
+    this.places = findGuardedPlaces(policy.agentDir, this.project.folder, disk);
     const links = linksAmong(restrictedPlaces(policy), disk);
     return { ...policy, links, checkouts: repository && checkoutsOf(repository, disk) };
   }

@@ -20,16 +20,18 @@ export interface CallContext {
   givenCwd: string;
   home: string;
   agentDir: string;
-  /** The policy folders in force. These may be links. */
-  policyFolders: string[];
+  /** The policy's folders and files, at the far end of their links. */
+  policyPlaces: string[];
+  /** The gate's own code, and the far ends of the links among Pi's settings. */
+  setupPlaces: string[];
   /** Gatehouse's own package. */
   ownFolder: string;
   tempFolder: string;
   /** `$TMPDIR` as it is spelt in Pi's environment. */
-  tmpdirVariable?: string | undefined;
+  tmpdirVariable(): string | undefined;
   /** The name of each installed skill, by its file. */
   skills(): ReadonlyMap<string, string>;
-  shellTools: Readonly<Record<string, ShellTool>>;
+  shellTool(name: string): ShellTool | undefined;
   isReadOnly(tool: string): boolean;
   /** The child that a `subagent` call would start without the gate. Only a running Pi can tell. */
   ungatedChild?: ((call: Call) => string | undefined) | undefined;

@@ -22,7 +22,6 @@ const changesUnnamedFiles = (fact: Fact): boolean =>
 export class Collector implements DiskAccess {
   readonly home: string;
   readonly agentDir: string;
-  readonly tmpdirVariable: string | undefined;
   readonly cwd: string;
   readonly snapshot: DiskSnapshot;
   private readonly context: CallContext;
@@ -35,7 +34,6 @@ export class Collector implements DiskAccess {
     this.context = context;
     this.home = context.home;
     this.agentDir = context.agentDir;
-    this.tmpdirVariable = context.tmpdirVariable;
     this.cwd = context.cwd;
     this.snapshot = new DiskSnapshot(context.disk, context.cwd, context.agentDir);
     this.zones = new Zones(this.snapshot, context);
@@ -45,6 +43,10 @@ export class Collector implements DiskAccess {
 
   get facts(): Fact[] {
     return this.list.facts;
+  }
+
+  get tmpdirVariable(): string | undefined {
+    return this.context.tmpdirVariable();
   }
 
   get revision(): number {

@@ -28,9 +28,9 @@ const inFolder = (folder: string | undefined, script: string): string =>
   folder ? `cd -- ${shellQuote(folder)} || exit\n${script}` : script;
 
 /** The script that a call hands to bash, if it does. */
-function scriptOf({ tool, input }: Call, { shellTools }: CallContext): string | undefined {
+function scriptOf({ tool, input }: Call, context: CallContext): string | undefined {
   if (tool === "bash") return textAt(input, "command") ?? "";
-  const shellTool = Object.hasOwn(shellTools, tool) ? shellTools[tool] : undefined;
+  const shellTool = context.shellTool(tool);
   if (!shellTool) return undefined;
   const given = input[shellTool.commandArgument];
   const script = Array.isArray(given)

@@ -30,16 +30,20 @@ export class DiskSnapshot {
   kindAt(path: string): FileKind | undefined {
     if (isWithin(this.cwd, path) || isWithin(this.known, path)) return "folder";
     if (this.madeLinks.has(path)) return "link";
+    if (this.kinds.has(path)) return this.kinds.get(path);
     if (this.kinds.size > MOST_KINDS_KEPT) this.kinds.clear();
-    if (!this.kinds.has(path)) this.kinds.set(path, this.disk.kindOf(path));
-    return this.kinds.get(path);
+    const kind = this.disk.kindOf(path);
+    this.kinds.set(path, kind);
+    return kind;
   }
 
   /** Resolves as the kernel would, then goes on by name where the path does not exist yet. */
   resolve(path: string, followLast = true): string {
     if (path.length > LIMITS.pathLength) throw new PastLimit(`a path is longer than ${LIMITS.pathLength} characters`);
-    const start = [this.cwd, this.known].find((folder) => folder !== "/" && isWithin(path, folder));
-    return start ? this.follow(start, path.slice(start.length), followLast) : this.follow("/", path, followLast);
+    const isBelowCwd = this.cwd !== "/" && isWithin(path, this.cwd);
+    return isBelowCwd
+      ? this.follow(this.cwd, path.slice(this.cwd.length), followLast)
+      : this.follow("/", path, followLast);
   }
 
   private follow(start: string, rest: string, followLast: boolean, linksLeft = MOST_LINKS): string {

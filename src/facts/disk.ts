@@ -43,11 +43,14 @@ function orElse<T>(look: () => T, absent: T): T {
 }
 
 export const realDisk: Disk = {
-  kindOf: (path) =>
-    orElse(() => {
+  kindOf(path) {
+    try {
       const stats = lstatSync(path, { throwIfNoEntry: false });
       return stats && kindFrom(stats);
-    }, undefined),
+    } catch {
+      return undefined;
+    }
+  },
   linkTarget: (path) => readlinkSync(path),
   entries: (folder) =>
     orElse(

@@ -33,6 +33,6 @@ export class FactList {
 
   /** For the many files of a folder. With `folder`, the concern that it raises itself is passed over. */
   sampler(folder?: PathFact, forSearch = false): Sampler {
-    return new Sampler(this.context, this.zones, this.facts, folder, forSearch);
+    return new Sampler(this.context, this.facts, folder, forSearch);
   }
 }

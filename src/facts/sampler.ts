@@ -5,7 +5,6 @@ import { mayBeSecret } from "../secrets/files.ts";
 import type { CallContext, Concern } from "./call-context.ts";
 import type { FileKind } from "./disk.ts";
 import { type Answers, answersFor, type Interest, type ResolvedPath } from "./folder-cache.ts";
-import type { Zones } from "./zones.ts";
 
 const EXAMPLES_OF_A_CONCERN = 3;
 
@@ -29,7 +28,6 @@ function dependsOnContents(path: string): boolean {
 /** Of many files, adds as facts a few examples of each concern. */
 export class Sampler {
   private readonly context: CallContext;
-  private readonly zones: Zones;
   private readonly facts: Fact[];
   private readonly forSearch: boolean;
   private readonly folder: PathFact | undefined;
@@ -37,9 +35,8 @@ export class Sampler {
   private readonly examples = new Map<Concern, number>();
   private basis: string[] | undefined;
 
-  constructor(context: CallContext, zones: Zones, facts: Fact[], folder: PathFact | undefined, forSearch: boolean) {
+  constructor(context: CallContext, facts: Fact[], folder: PathFact | undefined, forSearch: boolean) {
     this.context = context;
-    this.zones = zones;
     this.facts = facts;
     this.forSearch = forSearch;
     this.folder = folder;
@@ -92,7 +89,7 @@ export class Sampler {
   private answersFor(purpose: Purpose): Answers | undefined {
     this.basis ??= this.context.concernBasis?.();
     if (!this.basis) return undefined;
-    const guarded = purpose[0] === "read" || [this.zones.policyPlaces, this.zones.setupPlaces];
+    const guarded = purpose[0] === "read" || [this.context.policyPlaces, this.context.setupPlaces];
     const own = [purpose, this.ofFolder && this.folder, guarded];
     return answersFor([JSON.stringify(own), ...this.basis]);
   }

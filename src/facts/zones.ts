@@ -3,12 +3,11 @@
 import { gitIgnores } from "../git/path-status.ts";
 import { baseName, childOf, isWithin, parentOf } from "../matching/paths.ts";
 import type { PathFact } from "../model/fact.ts";
-import { PERMISSIONS_FILE, PI_FOLDER, POLICY_FOLDER, PROJECT_POLICY_FOLDER, STATE_FILE } from "../model/layout.ts";
+import { PI_FOLDER, POLICY_FOLDER, PROJECT_POLICY_FOLDER } from "../model/layout.ts";
 import { isSecretOnDisk, mayBeSecret } from "../secrets/files.ts";
 import type { CallContext } from "./call-context.ts";
 import type { DiskSnapshot } from "./disk-snapshot.ts";
 
-const PI_SETUP = ["settings.json", "extensions", "mcp.json", "trust.json"];
 const PI_MANUAL = /\/node_modules\/@[\w-]+\/pi-coding-agent\/(docs|examples|README\.md|CHANGELOG\.md)(\/|$)/;
 const SAVED_OUTPUT = /^pi-[a-z]+-[\da-f]{16}\.\w+$/;
 const PASTED_IMAGE = /^pi-clipboard-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.(png|jpe?g|gif|webp)$/;
@@ -23,8 +22,6 @@ const PERSONAL_FOLDERS = new Set(
 export class Zones {
   private readonly snapshot: DiskSnapshot;
   private readonly context: CallContext;
-  private foundPolicy: string[] | undefined;
-  private foundSetup: string[] | undefined;
   /** For the home folder and the personal ones: what the call has not removed of their bulk. */
   private readonly remaining = new Map<string, Set<string>>();
 
@@ -44,7 +41,7 @@ export class Zones {
     return (
       `${real.toLowerCase()}/`.includes(`/${PROJECT_POLICY_FOLDER}/`) ||
       SOCKET_FOLDER.test(real) ||
-      this.policyPlaces.some((place) => isWithin(real, place))
+      this.context.policyPlaces.some((place) => isWithin(real, place))
     );
   }
 
@@ -56,7 +53,7 @@ export class Zones {
 
   private zoneOfWrite(real: string): PathFact["zone"] {
     if (this.isPolicy(real)) return "policy";
-    return this.setupPlaces.some((place) => isWithin(real, place)) ? "pi-setup" : undefined;
+    return this.context.setupPlaces.some((place) => isWithin(real, place)) ? "pi-setup" : undefined;
   }
 
   private zoneOfRemoval(real: string): PathFact["zone"] {
@@ -64,10 +61,10 @@ export class Zones {
     const goesWithIt = (place: string) => isWithin(place, real) && snapshot.kindAt(place) !== undefined;
     const isPiFolder = baseName(real).toLowerCase() === PI_FOLDER;
     if (isPiFolder && snapshot.kindAt(childOf(snapshot.resolve(real), POLICY_FOLDER))) return "policy";
-    if (this.policyPlaces.some(goesWithIt)) return "policy";
+    if (this.context.policyPlaces.some(goesWithIt)) return "policy";
     const zone = this.zoneOfWrite(real);
     if (zone) return zone;
-    if (this.setupPlaces.some(goesWithIt)) return "pi-setup";
+    if (this.context.setupPlaces.some(goesWithIt)) return "pi-setup";
     return this.takesPersonalFiles(real) ? "personal" : undefined;
   }
 
@@ -115,29 +112,5 @@ export class Zones {
     const isInFolderOf = (file: string) =>
       baseName(file) === "SKILL.md" && isWithin(real, parentOf(file)) && !isWithin(home, parentOf(file));
     return [...this.context.skills().keys()].some((file) => real === file || isInFolderOf(file));
-  }
-
-  /** The policy's folders and files, at the far end of their links. */
-  get policyPlaces(): string[] {
-    this.foundPolicy ??= this.context.policyFolders.flatMap((folder) => this.placesOfFolder(folder));
-    return this.foundPolicy;
-  }
-
-  /** The gate's own code, and the far ends of the links among Pi's settings. */
-  get setupPlaces(): string[] {
-    const { ownFolder, agentDir } = this.context;
-    this.foundSetup ??= [`${ownFolder}/dist`, `${ownFolder}/bin`, ...this.linkTargets(agentDir, PI_SETUP)];
-    return this.foundSetup;
-  }
-
-  private placesOfFolder(given: string): string[] {
-    const folder = this.snapshot.resolve(given);
-    if (!this.snapshot.kindAt(folder)) return [folder];
-    return [folder, ...this.linkTargets(folder, [PERMISSIONS_FILE, STATE_FILE])];
-  }
-
-  private linkTargets(folder: string, names: string[]): string[] {
-    const links = names.map((name) => childOf(folder, name)).filter((path) => this.snapshot.kindAt(path) === "link");
-    return links.map((link) => this.snapshot.resolve(link));
   }
 }

@@ -19,9 +19,11 @@ function copyOf<T>(value: T): T {
 }
 
 function isSame(a: Input, b: Input): boolean {
-  const keys = Object.keys(a);
-  const holdsSame = (key: string) => Object.hasOwn(b, key) && (a[key] === b[key] || isDeepStrictEqual(a[key], b[key]));
-  return keys.length === Object.keys(b).length && keys.every(holdsSame);
+  for (const key in a) {
+    const holdsSame = Object.hasOwn(b, key) && (a[key] === b[key] || isDeepStrictEqual(a[key], b[key]));
+    if (!holdsSame) return false;
+  }
+  return Object.keys(a).length === Object.keys(b).length;
 }
 
 /** Makes every access to a key of `input` call `open` first, which must put the plain values back. */
@@ -35,7 +37,7 @@ function shut(input: Input, open: () => void): void {
 }
 
 function refill(input: Input, values: Input): void {
-  for (const key of Object.keys(input)) Reflect.deleteProperty(input, key);
+  for (const key of Object.keys(input)) if (!Object.hasOwn(values, key)) Reflect.deleteProperty(input, key);
   for (const key of Object.keys(values))
     Reflect.defineProperty(input, key, { value: values[key], writable: true, enumerable: true, configurable: true });
 }
@@ -88,7 +90,7 @@ export class HeldCall {
     return new Promise((resolve) => {
       const draft = { ...this.input };
       this.handedOn = { draft, before: copyOf(draft), resolve };
-      Object.assign(this.event, { input: draft });
+      (this.event as { input: Input }).input = draft;
       shut(this.input, () => this.openAtOnce(blockAtOnce));
       this.tellPi(
         new ResultThatEndsLater(() => {

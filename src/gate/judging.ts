@@ -73,7 +73,7 @@ export class Judging {
 
   contextOf(tool: string): CallContext {
     const { reader } = this;
-    return callContextOf(tool, reader.read(), reader.project.folder, this.session(), this.knowledge);
+    return callContextOf(tool, reader.read(), reader.guarded, this.session(), this.knowledge);
   }
 
   /** While each of these stays the same value, a waiting call need not be judged again. */

@@ -22,6 +22,9 @@ function subject({ tool, input }: Call, finding: Finding | undefined): { surface
   return { surface: outside ? "external_directory" : tool, value: typeof value === "string" ? value : tool };
 }
 
+/** A ruling, or an ask that has opened. */
+type Step = Omit<Ruling, "resolution"> & Pick<LogEntry, "resolution">;
+
 interface RecorderNeeds {
   piFolders: PiFolders;
   session: string;
@@ -44,23 +47,14 @@ export class Recorder {
   }
 
   opened({ id }: Ask, judgement: Judgement, source: CallSource): void {
-    const about = this.about(judgement.call, judgement, source);
-    this.writeEntry({ ...about, id, result: "ask", resolution: "waiting", by: "policy", waitMs: 0 });
+    const waiting = { call: judgement.call, judgement, resolution: "waiting", by: "policy" } as const;
+    this.writeEntry(this.happeningOf(waiting, "ask", source, id));
   }
 
   /** Never throws. Returns the entry, if it could be written. */
   decided(ruling: Ruling, source: CallSource, id?: string): LogEntry | undefined {
-    const { call, judgement, resolution, by, reason, reply } = ruling;
-    const runs = letsRun(resolution);
-    const happening: Happening = Object.assign(this.about(call, judgement, source), {
-      id,
-      result: runs ? ("allow" as const) : ("deny" as const),
-      resolution,
-      by,
-      reason,
-      ask: reply?.ask?.id,
-      waitMs: reply?.ask ? Date.now() - reply.ask.time : 0,
-    });
+    const runs = letsRun(ruling.resolution);
+    const happening = this.happeningOf(ruling, runs ? "allow" : "deny", source, id);
     this.needs.counts[runs ? "allowed" : "denied"]++;
     const entry = this.writeEntry(happening);
     try {
@@ -93,17 +87,24 @@ export class Recorder {
     this.log.close();
   }
 
-  /** What every entry about a call holds. */
-  private about({ tool, input }: Call, judgement: Judgement | undefined, { toolCallId }: CallSource) {
+  private happeningOf(step: Step, result: LogEntry["result"], source: CallSource, id: string | undefined): Happening {
+    const { call, judgement, reply } = step;
     return {
+      id,
       session: this.needs.session,
       cwd: this.needs.piFolders.cwd,
       agent: agentOf(judgement?.session) ?? null,
-      toolCallId,
-      tool,
-      input,
+      toolCallId: source.toolCallId,
+      tool: call.tool,
+      input: call.input,
       mode: judgement?.verdict.mode ?? null,
       facts: judgement?.verdict.findings ?? [],
+      result,
+      resolution: step.resolution,
+      by: step.by,
+      reason: step.reason,
+      ask: reply?.ask?.id,
+      waitMs: reply?.ask ? Date.now() - reply.ask.time : 0,
     };
   }
 

@@ -2,14 +2,14 @@
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
+import type { GuardedPlaces } from "../config/guarded-places.ts";
 import { realPath } from "../config/locate.ts";
 import type { PolicyReader } from "../config/reader.ts";
-import type { CallContext } from "../facts/call-context.ts";
+import type { CallContext, ShellTool } from "../facts/call-context.ts";
 import { describe } from "../facts/describe.ts";
 import { realDisk } from "../facts/disk.ts";
 import { parentOf } from "../matching/paths.ts";
 import type { Call, Facts } from "../model/fact.ts";
-import { globalFolder } from "../model/layout.ts";
 import type { Policy, Session } from "../model/policy.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { concernBasisOf } from "../policy/concern-basis.ts";
@@ -25,6 +25,7 @@ function packageFolder(): string {
 }
 
 export const OWN_FOLDER = packageFolder();
+const OWN_CODE = [`${OWN_FOLDER}/dist`, `${OWN_FOLDER}/bin`];
 export const TEMP_FOLDER = realPath(tmpdir());
 
 /** What only a running Pi knows. */
@@ -40,30 +41,39 @@ export interface Judged {
   verdict: Verdict;
 }
 
+const tmpdirVariable = (): string | undefined => process.env.TMPDIR;
+const hasVariable = (name: string): boolean => name in process.env;
+
+/** Calling a tool a shell can hide what it really does, so a project's word counts only once accepted. */
+function shellToolOf(name: string, { global, project, accepted = project }: Policy): ShellTool | undefined {
+  const { shellTools } = Object.hasOwn(global.permissions.shellTools, name) ? global.permissions : accepted.permissions;
+  return Object.hasOwn(shellTools, name) ? shellTools[name] : undefined;
+}
+
 export function callContextOf(
   tool: string,
   policy: Policy,
-  projectFolder: string,
+  guarded: GuardedPlaces,
   session: Session,
   pi: PiKnowledge,
 ): CallContext {
-  const { cwd, home, agentDir, global, project, accepted = project } = policy;
+  const { cwd, home, agentDir } = policy;
   return {
     disk: realDisk,
     cwd,
     givenCwd: pi.givenCwd ?? cwd,
     home,
     agentDir,
-    policyFolders: [globalFolder(policy), projectFolder],
+    policyPlaces: guarded.policy,
+    setupPlaces: OWN_CODE.concat(guarded.piSetup),
     ownFolder: OWN_FOLDER,
     tempFolder: TEMP_FOLDER,
-    tmpdirVariable: process.env.TMPDIR,
+    tmpdirVariable,
     skills: pi.skills ?? (() => new Map()),
-    // Calling a tool a shell can hide what it really does, so a project's word counts only once accepted.
-    shellTools: { ...accepted.permissions.shellTools, ...global.permissions.shellTools },
+    shellTool: (name) => shellToolOf(name, policy),
     isReadOnly: pi.isReadOnly ?? (() => false),
     ungatedChild: pi.ungatedChild,
-    hasVariable: (name) => name in process.env,
+    hasVariable,
     concernBasis: () => concernBasisOf(tool, policy, session),
     concern: concernsOf(tool, policy, session),
   };
@@ -90,7 +100,7 @@ export function judge(
   pi: PiKnowledge = {},
   policy = reader.read(),
 ): Judged {
-  const context = callContextOf(call.tool, policy, reader.project.folder, session, pi);
+  const context = callContextOf(call.tool, policy, reader.guarded, session, pi);
   const verdictOf = (facts: Facts) => decide(facts, policy, session);
   const facts =
     call.tool === "bash"

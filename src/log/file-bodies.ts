@@ -45,17 +45,19 @@ function inValue(value: unknown, depth: number): unknown {
   return isObject(value) ? inObject(value, depth + 1) : (value as unknown[]).map((item) => inValue(item, depth + 1));
 }
 
+const isBody = (key: string, object: Call["input"]): boolean =>
+  BODY_KEY.test(key) || (BODY_KEY_BESIDE_PATH.test(key) && Object.keys(object).some((other) => PATH_KEY.test(other)));
+
+const sizesOf = (files: Call["input"]): Call["input"] =>
+  Object.fromEntries(Object.entries(files).map(([name, body]) => [name, sizeOf(body)]));
+
 function inObject(object: Call["input"], depth: number): Call["input"] {
-  const keys = Object.keys(object);
-  const isBody = (key: string) =>
-    BODY_KEY.test(key) || (BODY_KEY_BESIDE_PATH.test(key) && keys.some((other) => PATH_KEY.test(other)));
-  const keep = (key: string, value: unknown) => {
-    if (isBody(key)) return sizeOf(value);
-    if (!FILES_KEY.test(key) || !isObject(value)) return inValue(value, depth);
-    return Object.fromEntries(Object.entries(value).map(([name, body]) => [name, sizeOf(body)]));
-  };
   const kept = { ...object };
-  for (const key of keys) kept[key] = keep(key, object[key]);
+  for (const key in kept) {
+    const value = kept[key];
+    if (isBody(key, object)) kept[key] = sizeOf(value);
+    else kept[key] = isObject(value) && FILES_KEY.test(key) ? sizesOf(value) : inValue(value, depth);
+  }
   return kept;
 }
 

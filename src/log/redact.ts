@@ -2,7 +2,7 @@
 import type { Call } from "../model/fact.ts";
 import type { Finding } from "../model/verdict.ts";
 import { isSecretLabel } from "../secrets/in-commands.ts";
-import { maskValue, secretsIn } from "../secrets/mask.ts";
+import { holdsSecret, maskValue, secretsIn } from "../secrets/mask.ts";
 import type { SecretValues } from "../secrets/values.ts";
 import { clip } from "../wording/visible.ts";
 import { withoutFileBodies } from "./file-bodies.ts";
@@ -59,19 +59,27 @@ interface Redacted {
   reason: string | undefined;
 }
 
+function mayHoldSecret(value: unknown, values: SecretValues | undefined): boolean {
+  return typeof value === "string" && (holdsSecret(value) || (values?.findIn(value).length ?? 0) > 0);
+}
+
+function secretsAmong({ input, reason }: Redacted): string[] {
+  return [...Object.values(input), reason].filter((value) => typeof value === "string").flatMap(secretsIn);
+}
+
 export function redact(call: Call, findings: Finding[], reason?: string, values?: SecretValues): Redacted {
   const input = withoutFileBodies(call.input);
   const record: Redacted = { input, facts: fewer(findings).map(withoutInputText), reason };
-  const mayBeLarge =
-    isLong(reason) ||
-    Object.values(input).some((value) => isLong(value) || typeof value === "object") ||
-    record.facts.some(isLarge);
-  const small = mayBeLarge ? (shrink(record, 3 * LONGEST_TEXT) as Redacted) : record;
-  const texts = [...Object.values(small.input), reason].filter((value) => typeof value === "string");
-  const found = texts.flatMap(secretsIn);
-  if (mayBeLarge) return shrink(maskValue(small, found, values), LONGEST_TEXT) as Redacted;
+  let mayBeLarge = isLong(reason) || record.facts.some(isLarge);
   // The facts come from the input, so they hold no secret unless it does.
-  const holdsKnown = texts.some((text) => values?.findIn(text).length);
-  const isClean = found.length === 0 && !holdsKnown && !Object.keys(input).some(namesSecret);
-  return isClean ? record : maskValue(record, found, values);
+  let isClean = !mayBeLarge && !mayHoldSecret(reason, values);
+  for (const key in input) {
+    const value = input[key];
+    mayBeLarge ||= isLong(value) || typeof value === "object";
+    isClean &&= !mayBeLarge && !namesSecret(key) && !mayHoldSecret(value, values);
+  }
+  if (isClean) return record;
+  if (!mayBeLarge) return maskValue(record, secretsAmong(record), values);
+  const small = shrink(record, 3 * LONGEST_TEXT) as Redacted;
+  return shrink(maskValue(small, secretsAmong(small), values), LONGEST_TEXT) as Redacted;
 }

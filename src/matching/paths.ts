@@ -1,7 +1,11 @@
 // Arithmetic on absolute, normalised paths. Nothing here touches the disk.
 
-export const isWithin = (path: string, folder: string): boolean =>
-  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder === "/");
+export function isWithin(path: string, folder: string): boolean {
+  const end = folder.length;
+  if (path.length <= end) return path === folder;
+  // Whole texts are compared faster than `startsWith` goes through one.
+  return (path[end] === "/" || folder === "/") && path.slice(0, end) === folder;
+}
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 

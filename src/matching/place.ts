@@ -17,11 +17,10 @@ export interface Place extends Anchors {
 }
 
 export function toPlace(given: string, anchors: Anchors, folded: boolean): Place {
-  const fold = (text: string) => (folded ? text.toLowerCase() : text);
-  const path = fold(given);
-  const root = fold(anchors.root);
-  const names = path.split("/").slice(1);
-  return { path, root, home: fold(anchors.home), folded, names, inProject: namesBelow(path, root) };
+  const path = folded ? given.toLowerCase() : given;
+  const root = folded ? anchors.root.toLowerCase() : anchors.root;
+  const home = folded ? anchors.home.toLowerCase() : anchors.home;
+  return { path, root, home, folded, names: path.slice(1).split("/"), inProject: namesBelow(path, root) };
 }
 
 function namesBelow(path: string, folder: string): string[] | undefined {

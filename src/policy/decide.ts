@@ -54,8 +54,12 @@ const wouldAsk = (finding: Finding | undefined): boolean =>
   finding?.decision === "ask" || finding?.answeredBy === "dontAsk";
 
 function decisionOf(findings: Finding[]): Decision {
-  if (findings.some(({ decision }) => decision === "deny")) return "deny";
-  return findings.some(({ decision }) => decision === "ask") ? "ask" : "allow";
+  let strictest: Decision = "allow";
+  for (const { decision } of findings) {
+    if (decision === "deny") return decision;
+    if (decision === "ask") strictest = decision;
+  }
+  return strictest;
 }
 
 /** The finding for the whole command is left out if its rule has already had that effect on a part. */

@@ -11,7 +11,7 @@ import { isPiSetup, runsLater } from "./places.ts";
 import { decidingRule, type RuleMatch } from "./precedence.ts";
 import { protectedLayer } from "./protected-layer.ts";
 import type { PolicyReading } from "./reading.ts";
-import type { Matcher } from "./rule-index.ts";
+import { type Matcher, ruleIndexOf } from "./rule-index.ts";
 
 /** `lastRun` is the finding of the run before this fact, which an operand belongs to. */
 export function judgePath(fact: PathFact, call: Facts, reading: PolicyReading, lastRun?: Finding): Finding {
@@ -123,14 +123,16 @@ function writeAllowedByCommand({ fact, reading }: JudgedPath, command: Finding |
 
 /** A path may meet the rules of two tools. Of their first matches, the one with more weight counts. */
 function toolRule(path: JudgedPath, tool: string): RuleMatch | undefined {
-  const [first, second] = toolsMetBy(path, tool).map((name) => ruleFor(path, name));
+  const tools = toolsMetBy(path, tool);
+  const first = ruleFor(path, tools.own);
+  const second = tools.also && ruleFor(path, tools.also);
   if (!first || !second) return first ?? second;
   return weightOf(second) > weightOf(first) ? second : first;
 }
 
-function toolsMetBy({ fact, writes }: JudgedPath, tool: string): string[] {
-  if (fact.via !== "tool") return writes ? ["write", "edit"] : ["read"];
-  return writes || tool === "read" ? [tool] : [tool, "read"];
+function toolsMetBy({ fact, writes }: JudgedPath, tool: string): { own: string; also: "edit" | "read" | undefined } {
+  if (fact.via !== "tool") return writes ? { own: "write", also: "edit" } : { own: "read", also: undefined };
+  return { own: tool, also: writes || tool === "read" ? undefined : "read" };
 }
 
 /** The stricter rule weighs more, but a catch-all that is not a tool's own deny yields to an allow. */
@@ -140,10 +142,13 @@ function weightOf({ rule, catchAll }: RuleMatch): number {
   return { allow: 2, ask: 3, deny: 4 }[rule.decision];
 }
 
+const hasPathRules = ({ lists }: PolicyReading, tool: string): boolean =>
+  lists.some(({ rules }) => ruleIndexOf(rules, tool, "path").all.length > 0);
+
 /** The project's rules hold in its other checkouts too, but lift no restriction that names the path where it lies. */
 function ruleFor(path: JudgedPath, tool: string): RuleMatch | undefined {
   const { reading, target, names } = path;
-  if (reading.lists.length === 0 && !reading.grants) return undefined;
+  if (!reading.grants && !hasPathRules(reading, tool)) return undefined;
   const match = matchOf(path, tool);
   if (!target.inItsCheckout) return match;
 

@@ -50,12 +50,13 @@ function guardOf(name: PathName, path: JudgedPath, facts: Fact[]): Finding | und
     return policyDenied(fact);
 
   const { global, personal } = reading.policy;
-  const entries = [global.permissions, reading.project.permissions, personal].flatMap(
-    (permissions) => (permissions && lastMatchingEntry(permissions.protectedPaths, name)) ?? [],
-  );
-  const protecting = entries.find(({ lifts }) => !lifts);
-  if (protecting) return denied(fact, protecting.glob);
-  if (entries.length > 0) return undefined;
+  let isLifted = false;
+  for (const permissions of [global.permissions, reading.project.permissions, personal]) {
+    const entry = permissions && lastMatchingEntry(permissions.protectedPaths, name);
+    if (entry && !entry.lifts) return denied(fact, entry.glob);
+    if (entry) isLifted = true;
+  }
+  if (isLifted) return undefined;
 
   if (isSshFolder(name.place)) return denied(fact, "~/.ssh/");
   return fact.zone === "scratch" ? undefined : builtInGuard(name, path, facts);

@@ -38,7 +38,7 @@ test("no file that is searched goes unseen", { timeout: 600_000 }, () => {
   const top = `${scene.project}/top`;
   for (const file of FILES) put(`${top}/${file}`, "KEY\n");
   scene.git("init", "-q", top);
-  const context = callContextOf("bash", scene.reader.read(), scene.projectFolder, { now: 0 }, {});
+  const context = callContextOf("bash", scene.reader.read(), scene.reader.guarded, { now: 0 }, {});
   const places = fc.constantFrom([".", "."], [".", "a"], [".", "./a/b"], ["a", "."], ["a", ".."], [".", `${top}/a`]);
   let listed = 0;
   const property = fc.property(

@@ -10,7 +10,7 @@ import { prepare } from "../support/real-run.ts";
 import { bash, put, runs, scratch } from "../support/scratch.ts";
 
 const factsOf = (scene, command, changes = {}) => {
-  const context = callContextOf("bash", scene.reader.read(), scene.projectFolder, { now: 0 }, {});
+  const context = callContextOf("bash", scene.reader.read(), scene.reader.guarded, { now: 0 }, {});
   return describe(bash(command), { ...context, ...changes }).facts;
 };
 

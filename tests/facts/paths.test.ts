@@ -58,9 +58,13 @@ test("where the disk ignores case, so do denies and guards", () => {
   );
   const policy = scene.reader.read();
   const on = (disk) => (each) =>
-    decide(describe(each, { ...callContextOf(each.tool, policy, scene.projectFolder, { now: 0 }, {}), disk }), policy, {
-      now: 0,
-    }).decision;
+    decide(
+      describe(each, { ...callContextOf(each.tool, policy, scene.reader.guarded, { now: 0 }, {}), disk }),
+      policy,
+      {
+        now: 0,
+      },
+    ).decision;
   const calls = [
     call("read", ".ENV"),
     call("write", ".Git/config"),

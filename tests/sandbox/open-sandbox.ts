@@ -34,7 +34,7 @@ export function openSandbox(scene, { env = {}, outside, programs } = {}) {
   function judging() {
     const policy = reader.read();
     const session = { now: Date.now() };
-    const context = callContextOf("bash", policy, reader.project.folder, session, {});
+    const context = callContextOf("bash", policy, reader.guarded, session, {});
     return { context, judge: pathJudgeFor(policy, session, context) };
   }
 

@@ -21,19 +21,24 @@ export interface Start {
 /** What a command amounts to if the script does not start it itself. */
 const INDIRECT_USE: Partial<Record<StartedBy, Use>> = { runner: "wraps", guess: "guess" };
 
+function textOf(arg: Arg, call: Invocation | undefined): string {
+  if (isKnown(arg.value)) return arg.value;
+  const value = arg.value.replace(FILE_NAME_MARKS, TOKEN).replaceAll(SECRET, UNKNOWN);
+  return call?.values.has(arg) ? value.replaceAll(UNKNOWN, TOKEN) : value;
+}
+
 function spellingsOf({ fileSets }: Shell, args: Arg[], words: string[], call: Invocation | undefined): string[][] {
-  const spell = (arg: Arg): string => {
-    if (isKnown(arg.value)) return arg.value;
-    const value = arg.value.replace(FILE_NAME_MARKS, TOKEN).replaceAll(SECRET, UNKNOWN);
-    return call?.values.has(arg) ? value.replaceAll(UNKNOWN, TOKEN) : value;
-  };
+  const spell = (arg: Arg) => textOf(arg, call);
   const expanded = args.map(spell);
-  const mayVanish = ({ value }: Arg) => fileSets.length > 0 && fileSets[fileSetIndex(value)]?.neverEmpty === false;
-  const withNoFiles = args.some(mayVanish) ? [args.filter((arg) => !mayVanish(arg)).map(spell)] : [];
-  const others = usualSpellings(args, call, spell)
-    .concat(call?.otherSpellings ?? [], withNoFiles)
-    .filter((spelling) => !sameItems(spelling, expanded));
-  return sameItems(expanded, words) ? others : [expanded, ...others];
+  const others = usualSpellings(args, call, spell);
+  if (call?.otherSpellings.length) others.push(...call.otherSpellings);
+  if (fileSets.length > 0) {
+    const withNoFiles = args.filter(({ value }) => fileSets[fileSetIndex(value)]?.neverEmpty !== false);
+    others.push(withNoFiles.map(spell));
+  }
+  const spellings = others.filter((spelling) => !sameItems(spelling, expanded));
+  if (!sameItems(expanded, words)) spellings.unshift(expanded);
+  return spellings;
 }
 
 /** Adds the run fact, unless it has been added in this very state. */

@@ -24,7 +24,7 @@ function plainSpeller(args: Arg[], call: Invocation | undefined, usual: Speller)
 
 function spelt(args: Arg[], speller: Speller): string[] {
   const words: string[] = [];
-  for (const arg of args) words.push(...speller(arg));
+  for (const arg of args) for (const word of speller(arg)) words.push(word);
   return words;
 }
 
@@ -35,19 +35,32 @@ function withSynonyms(words: string[], synonyms: string[]): string[] {
   return [...words.slice(0, end), ...synonyms.filter((name) => !words.includes(name)), ...words.slice(end)];
 }
 
+const hasVersion = ({ value }: Arg): boolean => withoutVersion(value) !== value;
+
+function hasAlias({ subcommands }: Invocation): boolean {
+  for (const [arg, usualName] of subcommands) if (usualName !== arg.value) return true;
+  return false;
+}
+
+/** Whether a word of the call has a more usual or a plainer form. */
+function isRenamed(args: Arg[], call: Invocation | undefined): boolean {
+  if (usualProgramName(args[0]?.value ?? "") !== undefined) return true;
+  return call !== undefined && (call.plainWords.size > 0 || call.packages.some(hasVersion) || hasAlias(call));
+}
+
 /**
  * A call with the usual names of its subcommands and every name of its flags; then, where they differ, in its plain
  * form, and without the versions of its packages. `spell` gives the text of an argument that is kept.
  */
 export function usualSpellings(args: Arg[], call: Invocation | undefined, spell: (arg: Arg) => string): string[][] {
+  const renamed = isRenamed(args, call);
+  if (!renamed && !call?.leading.size && !call?.synonyms.length) return [];
+
   const usual: Speller = (arg) => [call?.subcommands.get(arg) ?? spell(arg)];
   const plain = plainSpeller(args, call, usual);
   const spellers = plain === usual ? [usual] : [usual, plain];
-  if (call?.packages.some(({ value }) => withoutVersion(value) !== value))
+  if (call?.packages.some(hasVersion))
     spellers.push((arg) => (call.packages.includes(arg) ? [withoutVersion(spell(arg))] : plain(arg)));
-
-  const renamed = spellers.length > 1 || [...(call?.subcommands ?? [])].some(([arg, name]) => name !== arg.value);
-  if (!renamed && !call?.leading.size && !call?.synonyms.length) return [];
 
   const lists = [call?.leading.size ? args.filter((arg) => !call.leading.has(arg)) : args];
   // A rule may name a flag that stands before an alias: `npm --force i`.

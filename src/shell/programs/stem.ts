@@ -12,8 +12,9 @@ function endsCover(call: Invocation, args: Arg[]): boolean {
   const isTitle = (word: string, before = "") =>
     looksLikeTitle(word) && (takesAName(before) || /^--(name|branch|title)$/.test(before));
   const words = args.map(({ value }) => value).filter((word, index, all) => !isTitle(word, all[index - 1]));
-  if (words.some(soundsDrastic)) call.markDrastic();
-  return words.some((word) => soundsDrastic(word) || soundsLikeCode(word));
+  if (!words.some(soundsDrastic)) return words.some(soundsLikeCode);
+  call.markDrastic();
+  return true;
 }
 
 /** The end of the words that look like subcommands, from `first` on. */
