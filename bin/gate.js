@@ -5,7 +5,7 @@ let gate;
 
 export default async function start(pi, options) {
   try {
-    gate ??= await (await import("./load.js")).load("gate");
+    gate ??= await (await import("./load.js")).load("gate", "", { grows: true });
   } catch (error) {
     const folder = fileURLToPath(new URL("..", import.meta.url));
     const reason = `[gatehouse] Every call is blocked, because the gate did not load. Run \`npm ci\` in ${folder} and restart Pi. (${error.message})`;

@@ -49,3 +49,19 @@ test("the caches of earlier builds, and those long unwritten, are removed", () =
     [otherNode, `cli.js.explain-${process.version}-${process.arch}-${build}.cache`].sort(),
   );
 });
+
+test("a cache that grows takes in the code that first ran late in a session, and is then left alone", () => {
+  const { dist, caches } = copyOfPackage();
+  const steps = Array.from({ length: 200 }, (_, index) => `() => ${index} + Math.random()`);
+  put(`${dist}/late.js`, `(function () { const steps = [${steps}]; return () => steps.map((step) => step()); })`);
+  const session = (work) => {
+    const script = `const run = (await import("${dist}/../bin/load.js")).load("late", "", { grows: true });
+      setTimeout(() => { ${work} }, 1600);`;
+    expect(spawnSync(process.execPath, ["--input-type=module", "-e", script]).status).toBe(0);
+    return fs.statSync(`${dist}/${caches()[0]}`);
+  };
+  const idle = session("");
+  const worked = session("run()");
+  expect(worked.size).toBeGreaterThan(idle.size * 1.2);
+  expect(session("run()").ino).toBe(worked.ino);
+});

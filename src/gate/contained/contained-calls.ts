@@ -37,8 +37,14 @@ interface ContainedParts extends NetworkParts {
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 const OUTPUT_FOR_NAMES = 64 * 1024;
 
-const loadBundle = (): Promise<SandboxBundle> =>
-  createRequire(import.meta.url)(`${OWN_FOLDER}/bin/load.js`).load("sandbox");
+/** The sessions of one process, such as a Pi and its subagents, share it. */
+let loadedBundle: SandboxBundle | undefined;
+
+async function loadBundle(): Promise<SandboxBundle> {
+  const { load } = createRequire(import.meta.url)(`${OWN_FOLDER}/bin/load.js`);
+  loadedBundle ??= (await load("sandbox", "", { grows: true })) as SandboxBundle;
+  return loadedBundle;
+}
 
 const isWrite = ({ access }: PathFact): boolean => access === "write" || access === "remove";
 
