@@ -1,7 +1,8 @@
 // Remembers what was looked up on the disk, and tells cheaply whether that is still so.
 
-import { lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { baseName, childOf, isWithin, parentOf } from "../matching/paths.ts";
+import type { DiskLooks } from "./locate.ts";
 
 const MOST_LINKS = 40;
 /** A folder may change again within one tick of its file system's clock, and keep its change time. */
@@ -46,12 +47,13 @@ function changeTimeOf(folder: string): number | undefined {
 }
 
 interface SeenFolder {
+  folder: string;
   changeTime: number | undefined;
   entries: Map<string, DiskEntry>;
   listings: { wanted(name: string): boolean; names: string[] }[];
 }
 
-function looksTheSame(folder: string, { entries, listings }: SeenFolder): boolean {
+function looksTheSame({ folder, entries, listings }: SeenFolder): boolean {
   for (const [name, before] of entries) {
     const now = lookAt(childOf(folder, name));
     if (now.kind !== before.kind || now.target !== before.target) return false;
@@ -60,9 +62,11 @@ function looksTheSame(folder: string, { entries, listings }: SeenFolder): boolea
 }
 
 /** Making, removing or renaming an entry changes its folder, so one look at a folder stands for all of its entries. */
-export class DiskMemo {
+export class DiskMemo implements DiskLooks {
   private readonly realFolders: string[];
   private readonly folders = new Map<string, SeenFolder>();
+  /** What no folder's change time vouches for. */
+  private readonly repeated: { look(): unknown; answer: unknown }[] = [];
 
   /** The way to each of `realFolders` is taken to hold no link, and is not looked at. */
   constructor(realFolders: string[]) {
@@ -71,13 +75,29 @@ export class DiskMemo {
 
   /** Whether every answer so far would be given again. */
   isCurrent(): boolean {
-    for (const [folder, seen] of this.folders) {
-      const changeTime = changeTimeOf(folder);
+    for (const seen of this.folders.values()) {
+      const changeTime = changeTimeOf(seen.folder);
       if (changeTime !== undefined && changeTime === seen.changeTime) continue;
-      if (!looksTheSame(folder, seen)) return false;
+      if (!looksTheSame(seen)) return false;
       seen.changeTime = changeTime;
     }
-    return true;
+    return this.repeated.every(({ look, answer }) => look() === answer);
+  }
+
+  /** Says that several entries of this folder will be asked about. The way to it must hold no link. */
+  watch(folder: string): void {
+    this.seenFolder(folder);
+  }
+
+  answerOf<T extends string | boolean | undefined>(look: () => T): T {
+    const answer = look();
+    this.repeated.push({ look, answer });
+    return answer;
+  }
+
+  exists(path: string): boolean {
+    const kind = this.folders.has(parentOf(path)) ? this.entryAt(path).kind : undefined;
+    return kind === undefined || kind === "link" ? this.answerOf(() => existsSync(path)) : kind !== "absent";
   }
 
   /** Resolves as the kernel would, then goes on by name where the path does not exist. */
@@ -96,10 +116,6 @@ export class DiskMemo {
       }
     }
     return real;
-  }
-
-  exists(real: string): boolean {
-    return this.entryAt(real).kind !== "absent";
   }
 
   namesIn(real: string, wanted: (name: string) => boolean): string[] {
@@ -122,7 +138,7 @@ export class DiskMemo {
   /** Undefined unless it is a folder. */
   private seenFolder(real: string): SeenFolder | undefined {
     if (!this.folders.has(real) && this.entryAt(real).kind === "folder")
-      this.folders.set(real, { changeTime: changeTimeOf(real), entries: new Map(), listings: [] });
+      this.folders.set(real, { folder: real, changeTime: changeTimeOf(real), entries: new Map(), listings: [] });
     return this.folders.get(real);
   }
 }

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { baseName, childOf, isWithin, parentOf } from "../matching/paths.ts";
 import { codeOf } from "../model/errors.ts";
-import { globalFolder, PI_FOLDER, PROJECT_POLICY_FOLDER } from "../model/layout.ts";
+import { globalFolder, PERSONAL_FOLDER, PI_FOLDER, PROJECT_POLICY_FOLDER } from "../model/layout.ts";
 
 /** Where a Pi, a pane or a command works. All three are real paths. */
 export interface PiFolders {
@@ -49,17 +49,26 @@ export interface Project {
   repository: CheckoutPair | undefined;
 }
 
-/** One that cannot be looked into counts as there, and so as broken. */
-function holdsPolicy(folder: string): boolean {
+/** Every look that a project's place rests on goes through this, so that a memo can tell when it may have moved. */
+export interface DiskLooks {
+  /** Follows links. */
+  exists(path: string): boolean;
+  answerOf<T extends string | boolean | undefined>(look: () => T): T;
+}
+
+export const DIRECT_LOOKS: DiskLooks = { exists: existsSync, answerOf: (look) => look() };
+
+/** One that cannot be looked at counts as there, and so as broken. */
+function hasEntry(path: string): boolean {
   try {
-    return (
-      existsSync(childOf(folder, PI_FOLDER)) &&
-      lstatSync(childOf(folder, PROJECT_POLICY_FOLDER), { throwIfNoEntry: false }) !== undefined
-    );
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch (error) {
     return codeOf(error) !== "ENOTDIR";
   }
 }
+
+const holdsPolicy = (folder: string, disk: DiskLooks): boolean =>
+  disk.exists(childOf(folder, PI_FOLDER)) && disk.answerOf(() => hasEntry(childOf(folder, PROJECT_POLICY_FOLDER)));
 
 const GIT_FILE_POINTER = /^gitdir: (.+)/;
 const WORKTREE_RECORD = /^(.+)\/\.git\/worktrees\/[^/]+$/;
@@ -68,7 +77,6 @@ const WORKTREE_RECORD = /^(.+)\/\.git\/worktrees\/[^/]+$/;
 function mainCheckout(checkout: string): string | undefined {
   const gitFile = `${checkout}/.git`;
   try {
-    if (existsSync(`${gitFile}/HEAD`)) return undefined;
     const record = resolve(checkout, GIT_FILE_POINTER.exec(readFileSync(gitFile, "utf8"))?.[1] ?? "");
     const backLink = resolve(record, readFileSync(`${record}/gitdir`, "utf8").trim());
     return realPath(backLink) === gitFile ? WORKTREE_RECORD.exec(realPath(record))?.[1] : undefined;
@@ -88,30 +96,33 @@ function nearest(from: string, test: (folder: string) => boolean): string | unde
 /** The home folder is a project only for a Pi that runs in it. */
 const mayBeProject = (folder: string, { cwd, home }: PiFolders): boolean => folder !== home || cwd === home;
 
-function repositoryAt(piFolders: PiFolders): CheckoutPair | undefined {
-  const isCheckout = (folder: string) => mayBeProject(folder, piFolders) && existsSync(childOf(folder, ".git"));
+function repositoryAt(piFolders: PiFolders, disk: DiskLooks): CheckoutPair | undefined {
+  const isCheckout = (folder: string) => mayBeProject(folder, piFolders) && disk.exists(childOf(folder, ".git"));
   const checkout = nearest(piFolders.cwd, isCheckout);
-  return checkout === undefined ? undefined : { checkout, main: mainCheckout(checkout) ?? checkout };
+  if (checkout === undefined) return undefined;
+  const main = disk.exists(`${checkout}/.git/HEAD`) ? undefined : disk.answerOf(() => mainCheckout(checkout));
+  return { checkout, main: main ?? checkout };
 }
 
 type CopyTest = (folder: string) => boolean;
 
 /** Whether the operator has accepted files for a folder. Each folder is looked up once. */
-function copyTest(piFolders: PiFolders): CopyTest {
-  if (!existsSync(`${globalFolder(piFolders)}/trust`)) return () => false;
+function copyTest(piFolders: PiFolders, disk: DiskLooks): CopyTest {
+  if (!disk.exists(`${globalFolder(piFolders)}/trust`)) return () => false;
   const known = new Map<string, boolean>();
   return (folder) => {
-    const has = known.get(folder) ?? (mayBeProject(folder, piFolders) && existsSync(copyFile(piFolders, folder)));
+    const has = known.get(folder) ?? (mayBeProject(folder, piFolders) && disk.exists(copyFile(piFolders, folder)));
     known.set(folder, has);
     return has;
   };
 }
 
-export function locateProject(piFolders: PiFolders): Project {
-  const hasCopy = copyTest(piFolders);
+export function locateProject(piFolders: PiFolders, disk = DIRECT_LOOKS): Project {
+  const hasCopy = copyTest(piFolders, disk);
   // An accepted copy marks a project too, or a branch switch could take its denies away with the folder.
-  const isProject = (folder: string) => (mayBeProject(folder, piFolders) && holdsPolicy(folder)) || hasCopy(folder);
-  const repository = repositoryAt(piFolders);
+  const isProject = (folder: string) =>
+    (mayBeProject(folder, piFolders) && holdsPolicy(folder, disk)) || hasCopy(folder);
+  const repository = repositoryAt(piFolders, disk);
   const found = nearest(piFolders.cwd, isProject);
   const isInCheckout = repository !== undefined && found !== undefined && isWithin(found, repository.checkout);
   const usesMain = isWorktree(repository) && !isInCheckout && isProject(repository.main);
@@ -122,7 +133,7 @@ export function locateProject(piFolders: PiFolders): Project {
   return {
     owner,
     folder: childOf(owner, PROJECT_POLICY_FOLDER),
-    personalFolder: `${globalFolder(piFolders)}/personal${inMainCheckout(owner, repository)}`,
+    personalFolder: `${globalFolder(piFolders)}/${PERSONAL_FOLDER}${inMainCheckout(owner, repository)}`,
     exists: usesMain || found !== undefined,
     root,
     copy: { file: copy.owner && copyFile(piFolders, copy.owner), root: copy.root },

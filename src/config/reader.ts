@@ -1,4 +1,5 @@
-import { globalFolder, PERMISSIONS_FILE, STATE_FILE } from "../model/layout.ts";
+import { childOf } from "../matching/paths.ts";
+import { globalFolder, PERMISSIONS_FILE, PERSONAL_FOLDER, STATE_FILE } from "../model/layout.ts";
 import {
   type ModeState,
   NO_PERMISSIONS,
@@ -12,7 +13,7 @@ import { DiskMemo } from "./disk-memo.ts";
 import { decode, readBytes, stillHolds, wordFileError } from "./files.ts";
 import { findGuardedPlaces, type GuardedPlaces } from "./guarded-places.ts";
 import { type Parsed, parseJson } from "./json.ts";
-import { locateProject, type PiFolders, type Project } from "./locate.ts";
+import { DIRECT_LOOKS, type DiskLooks, locateProject, type PiFolders, type Project } from "./locate.ts";
 import { checkoutsOf, linksAmong } from "./other-names.ts";
 import { type Copy, copySchema, permissionsSchema, stateSchema } from "./schema.ts";
 import { checkPermissions } from "./usual-rules.ts";
@@ -51,20 +52,22 @@ class PolicyFile<T> {
     this.parse = parse;
   }
 
-  /** Returns whether anything changed. */
-  refresh(file: string | undefined): boolean {
-    if (file === this.file && this.isUnchanged()) return false;
-    const { value, problem } = this;
-    if (file !== this.file) this.value = undefined;
+  /** Undefined where there can be no such file. */
+  moveTo(file: string | undefined): void {
+    if (file === this.file) return;
     this.file = file;
+    this.value = undefined;
+    this.problem = undefined;
     this.bytes = undefined;
-    if (file === undefined) this.problem = undefined;
-    else this.load(file);
-    return value !== this.value || problem !== this.problem;
   }
 
-  private isUnchanged(): boolean {
-    return this.file === undefined || (this.bytes !== undefined && stillHolds(this.file, this.bytes));
+  /** Returns whether anything changed. */
+  refresh(): boolean {
+    const { file, bytes, value, problem } = this;
+    if (file === undefined || (bytes !== undefined && stillHolds(file, bytes))) return false;
+    this.bytes = undefined;
+    this.load(file);
+    return value !== this.value || problem !== this.problem;
   }
 
   private load(file: string): void {
@@ -88,13 +91,6 @@ const same = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) =
 const samePermissions = (a: Permissions, b: Permissions): boolean =>
   same(a.rules, b.rules) && same({ ...a, rules: [] }, { ...b, rules: [] });
 
-const liesTheSame = (a: Project, b: Project): boolean =>
-  a.root === b.root &&
-  a.folder === b.folder &&
-  a.copy.root === b.copy.root &&
-  a.repository?.checkout === b.repository?.checkout &&
-  a.repository?.main === b.repository?.main;
-
 /** Reads the policy fresh. While its bytes and links stay the same it returns the same object, with its compiled rules. */
 export class PolicyReader {
   readonly piFolders: PiFolders;
@@ -108,6 +104,14 @@ export class PolicyReader {
   private readonly projectState = new PolicyFile(parseState);
   private readonly personal = new PolicyFile(parsePermissions);
   private readonly copy = new PolicyFile(parseCopy);
+  private readonly files = [
+    this.globalPermissions,
+    this.globalState,
+    this.projectPermissions,
+    this.projectState,
+    this.copy,
+    this.personal,
+  ];
 
   constructor(piFolders: PiFolders) {
     this.piFolders = piFolders;
@@ -115,8 +119,20 @@ export class PolicyReader {
   }
 
   read(): Policy {
-    const hasChanged = this.refresh();
-    if (!this.policy || hasChanged || !this.disk?.isCurrent()) this.policy = this.withOtherNames(this.assemble());
+    if (this.policy && this.disk?.isCurrent() && !this.refreshFiles()) return this.policy;
+    // Should a step throw, the next read must not take the earlier policy for current.
+    this.policy = undefined;
+    const { cwd, home, agentDir } = this.piFolders;
+    const disk = new DiskMemo([cwd, home, agentDir]);
+    for (const folder of [cwd, childOf(cwd, ".git"), globalFolder(this.piFolders)]) disk.watch(folder);
+    this.findFiles(disk);
+    this.refreshFiles();
+    const policy = this.assemble();
+    const { folder, repository } = this.project;
+    const links = linksAmong(restrictedPlaces(policy), disk);
+    this.disk = disk;
+    this.places = findGuardedPlaces(agentDir, folder, disk);
+    this.policy = { ...policy, links, checkouts: repository && checkoutsOf(repository, disk) };
     return this.policy;
   }
 
@@ -130,37 +146,31 @@ export class PolicyReader {
   /** What the files say, without a look for links and other checkouts. Not for judging a path. */
   static filesAt(piFolders: PiFolders): Policy {
     const reader = new PolicyReader(piFolders);
-    reader.refresh();
+    reader.findFiles(DIRECT_LOOKS);
+    reader.refreshFiles();
     return reader.assemble();
   }
 
-  /** Returns whether anything changed. */
-  private refresh(): boolean {
-    const before = this.project;
-    const project = locateProject(this.piFolders);
+  private findFiles(disk: DiskLooks): void {
+    const project = locateProject(this.piFolders, disk);
     const global = globalFolder(this.piFolders);
     this.project = project;
     // With Pi's agent dir at `.pi`, the two scopes would be one folder.
     const own = project.exists && project.folder !== global ? project.folder : undefined;
-    const changes = [
-      !liesTheSame(project, before),
-      this.globalPermissions.refresh(`${global}/${PERMISSIONS_FILE}`),
-      this.globalState.refresh(`${global}/${STATE_FILE}`),
-      this.projectPermissions.refresh(own && `${own}/${PERMISSIONS_FILE}`),
-      this.projectState.refresh(own && `${own}/${STATE_FILE}`),
-      this.copy.refresh(project.copy.file),
-      this.personal.refresh(`${project.personalFolder}/${PERMISSIONS_FILE}`),
-    ];
-    return changes.includes(true);
+    const personal = disk.exists(`${global}/${PERSONAL_FOLDER}`) ? project.personalFolder : undefined;
+    this.globalPermissions.moveTo(`${global}/${PERMISSIONS_FILE}`);
+    this.globalState.moveTo(`${global}/${STATE_FILE}`);
+    this.projectPermissions.moveTo(own && `${own}/${PERMISSIONS_FILE}`);
+    this.projectState.moveTo(own && `${own}/${STATE_FILE}`);
+    this.copy.moveTo(project.copy.file);
+    this.personal.moveTo(personal && `${personal}/${PERMISSIONS_FILE}`);
   }
 
-  private withOtherNames(policy: Policy): Policy {
-    const { repository } = this.project;
-    const disk = new DiskMemo([policy.cwd, policy.home, policy.agentDir, repository?.main ?? policy.cwd]);
-    this.disk = disk;
-    this.places = findGuardedPlaces(policy.agentDir, this.project.folder, disk);
-    const links = linksAmong(restrictedPlaces(policy), disk);
-    return { ...policy, links, checkouts: repository && checkoutsOf(repository, disk) };
+  /** Returns whether anything changed. */
+  private refreshFiles(): boolean {
+    let hasChanged = false;
+    for (const file of this.files) if (file.refresh()) hasChanged = true;
+    return hasChanged;
   }
 
   private assemble(): Policy {
@@ -175,14 +185,6 @@ export class PolicyReader {
       permissions: this.copy.value?.accepted ?? NO_PERMISSIONS,
       state: this.copy.value?.state ?? NO_STATE,
     };
-    const sources = [
-      this.globalPermissions,
-      this.globalState,
-      this.projectPermissions,
-      this.projectState,
-      this.copy,
-      this.personal,
-    ];
     const differs =
       accepted.root !== root ||
       !same(accepted.state, project.state) ||
@@ -196,7 +198,7 @@ export class PolicyReader {
       project,
       accepted: differs ? accepted : undefined,
       personal: this.personal.value,
-      problems: sources.flatMap(({ problem }) => problem ?? []),
+      problems: this.files.flatMap(({ problem }) => problem ?? []),
     };
   }
 }

@@ -7,5 +7,7 @@ export const POLICY_FOLDER = "echo";
 export const PROJECT_POLICY_FOLDER = `${PI_FOLDER}/${POLICY_FOLDER}`;
 export const PERMISSIONS_FILE = "permissions.json";
 export const STATE_FILE = "state.json";
+/** Inside the global folder. */
+export const PERSONAL_FOLDER = "personal";
 
 export const globalFolder = ({ agentDir }: { agentDir: string }): string => `${agentDir}/${POLICY_FOLDER}`;
