@@ -3,6 +3,7 @@ import { isObject } from "../model/json.ts";
 import { PastLimit } from "../model/limits.ts";
 import { masksIn } from "../secrets/results.ts";
 import { describeScript } from "../shell/interpreter/describe-script.ts";
+import { type Description, describeScriptQuickly } from "../shell/interpreter/known-scripts.ts";
 import { shellQuote } from "../wording/visible.ts";
 import type { CallContext } from "./call-context.ts";
 import { Collector } from "./collector.ts";
@@ -100,11 +101,12 @@ function describeMasks({ tool, input }: Call, collector: Collector): void {
   for (const name of masksIn(input)) collector.add({ kind: "unknown", what: "write", text: name, hazard: "mask" });
 }
 
-function describeCommand(call: Call, command: string, context: CallContext, collector: Collector): void {
+function describeCommand(call: Call, command: string, context: CallContext, collector: Collector): Description {
   const { tool, input } = call;
   if (tool !== "bash") collector.add({ kind: "tool", name: tool, text: JSON.stringify(input), nature: "shell" });
-  describeScript(command, collector);
+  if (describeScriptQuickly(command, collector) === "outdated") return "outdated";
   if (tool === "bash") for (const fact of requestsOf(call, context, collector)) collector.add(fact);
+  return "described";
 }
 
 /** What a call will run, read and write. What cannot be known is a fact too. */
@@ -115,7 +117,7 @@ export function describe(call: Call, context: CallContext): Facts {
   try {
     describeMasks(call, collector);
     if (command === undefined) describeTool(call, context, collector);
-    else describeCommand(call, command, context, collector);
+    else if (describeCommand(call, command, context, collector) === "outdated") return describe(call, context);
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
     collector.add({
