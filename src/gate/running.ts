@@ -8,7 +8,7 @@ import { messageOf } from "../model/errors.ts";
 import type { Call } from "../model/fact.ts";
 import { isObject } from "../model/json.ts";
 import type { CallOutcome } from "../model/outcome.ts";
-import { maskResultValue } from "../secrets/results.ts";
+import { maskResultValue, maskUpdate } from "../secrets/results.ts";
 import { wordWithheld } from "../wording/block-message.ts";
 import type { Checkpointing } from "./checkpointing.ts";
 import { filterHits, makeHeadroom } from "./grep-filter.ts";
@@ -105,7 +105,7 @@ export class Running {
     if (!isObject(partialResult) || this.unmasked.has(toolCallId)) return;
     const call = this.calls.get(toolCallId);
     if (call) call.savedOutput ??= savedOutputIn(partialResult.details);
-    Object.assign(partialResult, maskResultValue(partialResult, this.needs.secrets.current()));
+    Object.assign(partialResult, maskUpdate(partialResult, this.needs.secrets.current()));
   }
 
   /** After the tool has run, and before the model or the session file gets its result. Never rejects. */

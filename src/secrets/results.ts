@@ -15,6 +15,8 @@ const SHORTEST_URL_PASSWORD = 4;
 const SHORTEST_URL_TOKEN = 16;
 /** `NAME=value` as `env`, `set` or `docker inspect` print it. */
 const PRINTED_VARIABLE = /=(?<=(?<![\w$])([A-Z][A-Z\d_]{1,80})=)["']?([\w+/.~!@#%^*:-]{8,4096}={0,2})(?![^\s"',;])/dg;
+const BEFORE_CREDENTIAL = /:\/\/|([\w.-]{1,81})=/g;
+const LONGEST_CREDENTIAL = 4200;
 
 function urlCredentials(text: string): Masked[] {
   if (!text.includes("://")) return [];
@@ -39,9 +41,25 @@ function printedVariables(text: string): Masked[] {
   });
 }
 
-export function maskResult(text: string, values: SecretValues): string {
+function secretsInResult(text: string, values: SecretValues): Masked[] {
   const known = values.findIn(text).map(({ span, name }) => ({ span, mask: maskOf(name) }));
-  return replaceSpans(text, [...known, ...urlCredentials(text), ...printedVariables(text)]);
+  return [...known, ...urlCredentials(text), ...printedVariables(text)];
+}
+
+export const maskResult = (text: string, values: SecretValues): string =>
+  replaceSpans(text, secretsInResult(text, values));
+
+/** A URL's credential and a printed variable are recognised only once they are whole. */
+function startOfUnfinishedCredential(text: string): number {
+  const lastWord = text.slice(-LONGEST_CREDENTIAL).split(/\s/).at(-1) ?? "";
+  const lead = [...lastWord.matchAll(BEFORE_CREDENTIAL)].find(({ 1: name }) => !name || isNamedLikeAKey(name));
+  return lead ? text.length - lastWord.length + lead.index + lead[0].length : text.length;
+}
+
+/** For output that is still coming. An end that may turn out to be the start of a secret is held back. */
+export function maskUnfinished(text: string, values: SecretValues): string {
+  const start = Math.min(values.startOfUnfinished(text), startOfUnfinishedCredential(text));
+  return replaceSpans(text, [...secretsInResult(text, values), { span: [start, text.length], mask: "" }]);
 }
 
 const isImage = (item: unknown): boolean => isObject(item) && item.type === "image";
@@ -49,6 +67,21 @@ const isImage = (item: unknown): boolean => isObject(item) && item.type === "ima
 /** Masks every text in a JSON value, images aside. What holds no secret is returned itself, not a copy. */
 export const maskResultValue = <T>(value: T, values: SecretValues): T =>
   mapStrings(value, (text) => maskResult(text, values), isImage);
+
+const isText = (part: unknown): part is { text: string } => isObject(part) && typeof part.text === "string";
+
+/** A tool's update holds its output so far as `content`, and may repeat that in its details. */
+export function maskUpdate(update: Record<string, unknown>, values: SecretValues): Record<string, unknown> {
+  const { content, ...rest } = update;
+  if (!Array.isArray(content)) return maskResultValue(update, values);
+  const outputs = new Map(content.filter(isText).map(({ text }) => [text, maskUnfinished(text, values)]));
+  return {
+    ...mapStrings(rest, (text) => outputs.get(text) ?? maskResult(text, values), isImage),
+    content: content.map((part) =>
+      isText(part) ? { ...part, text: outputs.get(part.text) } : maskResultValue(part, values),
+    ),
+  };
+}
 
 /** The names of the masks in a call's input. Running such a call would put a mask where the secret belongs. */
 export function masksIn(input: unknown): string[] {

@@ -82,6 +82,22 @@ const spellingsOf = (value: string): string[] => [
 /** A hash of the last four characters: each step shifts an older one out. */
 const roll = (hash: number, code: number): number => ((hash << 4) ^ code) & 0xffff;
 
+function sharedLength(value: string, text: string, start: number): number {
+  let length = 0;
+  while (length < value.length && value[length] === text[start + length]) length++;
+  return length;
+}
+
+/**
+ * How much of the value stands at `start`, if it was cut short there, as by `cut` or a limit on lines. Else 0. Keys of
+ * one kind begin alike, so at least half must be there, and the text must not go on as another key would.
+ */
+function lengthIfCutShort(value: string, text: string, start: number): number {
+  const length = sharedLength(value, text, start);
+  const endsThere = !/[A-Za-z\d]/.test(text[start + length] ?? "");
+  return endsThere && 2 * length >= value.length && looksRandom(value.slice(0, length)) ? length : 0;
+}
+
 /** Secret values with their names. A search passes over the text once, however many there are. */
 export class SecretValues {
   /** By their first `SHORTEST` characters. */
@@ -112,9 +128,20 @@ export class SecretValues {
       hash = roll(hash, text.charCodeAt(end - 1));
       if (startHashes[hash] === 0 || end < SHORTEST) continue;
       const start = end - SHORTEST;
-      const known = this.byStart.get(text.slice(start, end))?.find(({ value }) => text.startsWith(value, start));
-      if (known) found.push({ span: [start, start + known.value.length], name: known.name });
+      for (const { name, value } of this.byStart.get(text.slice(start, end)) ?? []) {
+        const length = text.startsWith(value, start) ? value.length : lengthIfCutShort(value, text, start);
+        if (length > 0) found.push({ span: [start, start + length], name });
+      }
     }
     return found;
+  }
+
+  /** Where the longest end of the text starts that is the beginning of a value. The text's length if there is none. */
+  startOfUnfinished(text: string): number {
+    let earliest = text.length;
+    for (const { value } of [...this.byStart.values()].flat())
+      for (let start = Math.max(0, text.length - value.length); start < earliest; start++)
+        if (start + sharedLength(value, text, start) === text.length) earliest = start;
+    return earliest;
   }
 }

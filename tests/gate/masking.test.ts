@@ -69,3 +69,14 @@ test("a mask is not written back unasked, in bypass too", async () => {
   expect(results).toEqual(Array(3).fill(expect.stringMatching(/mask in place of the secret/)));
   expect(read(`${scene.project}/README.md`)).not.toContain("masked");
 });
+
+test("a secret that arrives in two pieces shows neither in an update", async () => {
+  const scene = scratch();
+  scene.setGlobal([], "bypass");
+  put(`${scene.project}/slow.sh`, `printf 'key ${CANARY.slice(0, 7)}'; sleep 0.5; echo ${CANARY.slice(7)}`);
+  const { results, events } = await runPi(scene, ["sh slow.sh"]);
+  const shown = events.flatMap(({ partialResult }) => partialResult?.content ?? []).map(({ text }) => text);
+  expect(shown).toContain("key ");
+  expect(shown.join()).not.toContain(CANARY.slice(0, 7));
+  expect(results).toEqual([`key ${MASK}\n`]);
+});

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { SecretWatch } from "../../src/facts/secret-watch.ts";
-import { maskResult, maskResultValue, masksIn } from "../../src/secrets/results.ts";
+import { maskResult, maskResultValue, masksIn, maskUnfinished } from "../../src/secrets/results.ts";
 
 const S = "Zq81hunter2xK";
 
@@ -121,4 +121,37 @@ test("a result is masked in depth, and its mask is recognised when it comes back
   const clean = { content: [{ type: "text", text: "***" }] };
   expect(maskResultValue(clean, values)).toBe(clean);
   expect(masksIn(clean)).toEqual([]);
+});
+
+test.each([
+  ["key ", S, " done"],
+  ["key ", "sword fishes", "\n"],
+  ["origin https://me:", "Wn47other9pQ", "@example.invalid/a.git\n"],
+  ["origin https://", "ghp_Wn47other9pQWn47other9pQ", "@example.invalid\n"],
+  ["SERVICE_TOKEN=", "Wn47other9pQ", "\n"],
+])("output that is still coming shows no part of the secret in %s%s", (lead, secret, rest) => {
+  const values = project({ ".env": `A=${S}\nDB_PASSWORD="sword fishes"` }).watch.current();
+  const whole = lead + secret + rest;
+  for (let end = lead.length; end < whole.length; end++) {
+    const shown = maskUnfinished(whole.slice(0, end), values).replace(/\[masked secret.*/s, "");
+    expect(lead.startsWith(shown), shown).toBe(true);
+  }
+  expect(maskUnfinished(whole, values)).toBe(maskResult(whole, values));
+});
+
+test.each(["tests ......", "[===>   ] 40%", "jobs=4", "see https://example.invalid\n"])(
+  "%j is not held back",
+  (text) => {
+    expect(maskUnfinished(text, project({ ".env": `A=${S}` }).watch.current())).toBe(text);
+  },
+);
+
+test("a key that was cut short is masked, but not its kind's prefix or another key that begins alike", () => {
+  const key = `sk_live_${S}7Hd02mPq`;
+  const { mask } = project({ ".env": `A_KEY=${key}\nDB_PASSWORD=correct-horse-battery` });
+  expect(mask(`${key.slice(0, -1)}\n${key.slice(0, 20)}... [truncated]`)).toBe(
+    "[masked secret: A_KEY]\n[masked secret: A_KEY]... [truncated]",
+  );
+  const others = `sk_live_... ${key.slice(0, 20)}00000 correct-horse`;
+  expect(mask(others)).toBe(others);
 });
