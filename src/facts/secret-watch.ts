@@ -1,7 +1,7 @@
-// The secret values that a session could come across: those of Pi's environment and of the project's env files.
+// The secret values that a session could come across: those of Pi's environment and of secret files.
 import { statSync } from "node:fs";
 import { baseName } from "../matching/paths.ts";
-import { isTemplate, variablesToMask } from "../secrets/files.ts";
+import { isTemplate, keysIn, variablesToMask } from "../secrets/files.ts";
 import { isNamedLikeAKey } from "../secrets/names.ts";
 import { looksRandom, type NamedValue, SecretValues, secretsOf, variablesIn } from "../secrets/values.ts";
 import { realDisk } from "./disk.ts";
@@ -57,6 +57,11 @@ export class SecretWatch {
     }
   }
 
+  /** For secret files that the search for env files may not come to. They are read at the next look. */
+  watch(paths: readonly string[]): void {
+    for (const path of paths) if (!this.files.has(path)) this.files.set(path, { path });
+  }
+
   /** The values as of the last look. */
   known(): SecretValues {
     return this.sweptAt === undefined ? this.current() : this.values;
@@ -93,17 +98,24 @@ export class SecretWatch {
   }
 
   private readFiles(paths: string[]): void {
-    const candidates: NamedValue[] = [];
-    for (const path of paths) {
+    const candidates = paths.flatMap((path) => {
       const name = baseName(path);
-      const takesAll = variablesToMask(name) === "all";
-      for (const variable of variablesIn(Buffer.from(realDisk.bytes(path) ?? "", "latin1").toString())) {
-        const isNamed = isNamedLikeAKey(variable.name);
-        if (isTemplate(name) || (!isNamed && secretsOf(variable).length === 0)) this.publicValues.add(variable.value);
-        else if (takesAll || isNamed) candidates.push(variable);
-      }
-    }
+      const text = Buffer.from(realDisk.bytes(path) ?? "", "latin1").toString();
+      return variablesToMask(name) ? this.sortVariables(name, text) : keysIn(text);
+    });
     for (const variable of candidates) this.learn(variable);
+  }
+
+  /** Notes the public values of an env file, and returns the variables that may be secret. */
+  private sortVariables(fileName: string, text: string): NamedValue[] {
+    const candidates: NamedValue[] = [];
+    const takesAll = variablesToMask(fileName) === "all";
+    for (const variable of variablesIn(text)) {
+      const isNamed = isNamedLikeAKey(variable.name);
+      if (isTemplate(fileName) || (!isNamed && secretsOf(variable).length === 0)) this.publicValues.add(variable.value);
+      else if (takesAll || isNamed) candidates.push(variable);
+    }
+    return candidates;
   }
 
   private readEnv(): void {

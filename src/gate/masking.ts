@@ -8,9 +8,9 @@ import type { Resolution } from "../model/entry.ts";
 import type { Fact } from "../model/fact.ts";
 import { isObject } from "../model/json.ts";
 import type { Finding } from "../model/verdict.ts";
-import { isSecretName } from "../secrets/files.ts";
 import { maskResult } from "../secrets/results.ts";
 import type { Ruling } from "./ruling.ts";
+import { secretReadIn } from "./secrets-read.ts";
 
 const BY_THE_OPERATOR = new Set<Resolution>(["user_approved", "user_approved_for_session", "session_approved"]);
 const PRINTS_VARIABLES = new Set(["printenv", "echo", "printf"]);
@@ -30,12 +30,11 @@ function onlyShows(fact: Fact): boolean {
 }
 
 /** A rule counts as the operator's word only where it names something: a catch-all and bypass do not. */
-function isApprovedSecret({ fact, cause, rule }: Finding, wasAnswered: boolean): boolean {
+function isApprovedSecret(finding: Finding, wasAnswered: boolean): boolean {
+  const { fact, rule } = finding;
   const isNamed = rule?.decision === "allow" && /[^*/]/.test(rule.match ?? rule.pattern ?? "");
   if (fact.kind === "run") return wasAnswered && printsVariables(fact);
-  if (fact.kind !== "path" || fact.access !== "read") return false;
-  const isSecret = cause === "secret" || fact.zone === "secret" || isSecretName(baseName(fact.real ?? fact.path));
-  return isSecret && (wasAnswered || isNamed);
+  return (wasAnswered || isNamed) && secretReadIn(finding) !== undefined;
 }
 
 /** The operator agreed to show a secret, and the call runs no program that could print more than was asked about. */

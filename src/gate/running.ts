@@ -9,6 +9,7 @@ import type { Call } from "../model/fact.ts";
 import { isObject } from "../model/json.ts";
 import type { CallOutcome } from "../model/outcome.ts";
 import { maskResultValue, maskUpdate } from "../secrets/results.ts";
+import type { SecretValues } from "../secrets/values.ts";
 import { wordWithheld } from "../wording/block-message.ts";
 import type { Checkpointing } from "./checkpointing.ts";
 import { filterHits, makeHeadroom } from "./grep-filter.ts";
@@ -18,6 +19,7 @@ import { maskSavedOutput, savedOutputIn, showsApprovedSecret } from "./masking.t
 import { filterOtherHits } from "./other-grep-filter.ts";
 import type { OwnTemp } from "./own-temp.ts";
 import type { CallSource, Ruling } from "./ruling.ts";
+import { secretsReadIn } from "./secrets-read.ts";
 import { endingOf, outputOf, type ToolEnd } from "./tool-ending.ts";
 
 type ToolOutput = Pick<ToolResultEventResult, "content" | "details" | "structuredContent">;
@@ -105,7 +107,7 @@ export class Running {
     if (!isObject(partialResult) || this.unmasked.has(toolCallId)) return;
     const call = this.calls.get(toolCallId);
     if (call) call.savedOutput ??= savedOutputIn(partialResult.details);
-    Object.assign(partialResult, maskUpdate(partialResult, this.needs.secrets.current()));
+    Object.assign(partialResult, maskUpdate(partialResult, this.secretsAround(call)));
   }
 
   /** After the tool has run, and before the model or the session file gets its result. Never rejects. */
@@ -147,11 +149,19 @@ export class Running {
   }
 
   private async masked(toolCallId: string, output: ToolOutput): Promise<ToolOutput> {
-    const { secrets } = this.needs;
-    const masked = maskResultValue(output, secrets.current());
-    const saved = savedOutputIn(output.details) ?? this.calls.get(toolCallId)?.savedOutput;
-    if (saved) await maskSavedOutput(saved, secrets);
+    const call = this.calls.get(toolCallId);
+    const masked = maskResultValue(output, this.secretsAround(call));
+    const saved = savedOutputIn(output.details) ?? call?.savedOutput;
+    if (saved) await maskSavedOutput(saved, this.needs.secrets);
     return masked;
+  }
+
+  /** With those of the files that the call reads, and of all that its snapshot came across, however deep. */
+  private secretsAround(call: RunningCall | undefined): SecretValues {
+    const { secrets } = this.needs;
+    secrets.watch(secretsReadIn(call?.ruling.judgement?.verdict.findings ?? []));
+    secrets.watch(call?.leftOut.flatMap(({ path, reason }) => (reason === "secret" ? path : [])) ?? []);
+    return secrets.current();
   }
 
   /** Undefined if the result can stay as it is. */

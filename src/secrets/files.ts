@@ -2,7 +2,7 @@
 import { isWithin } from "../matching/paths.ts";
 import { atHome, lastName, type Place } from "../matching/place.ts";
 import { isNamedLikeAKey } from "./names.ts";
-import { secretsOf, variablesIn } from "./values.ts";
+import { looksRandom, type NamedValue, secretsOf, variablesIn } from "./values.ts";
 
 const anyOf = (...names: RegExp[]): RegExp => new RegExp(`^(?:${names.map(({ source }) => source).join("|")})$`);
 
@@ -39,8 +39,10 @@ const MAYBE_SETTINGS = anyOf(
 );
 const KEY_FILE = /\.(pem|key|p8|ppk)$/;
 const PRIVATE_KEY = /^(-----BEGIN [A-Z ]*PRIVATE KEY-----\r?\n[\s\S]{60}|PuTTY-User-Key-File)/m;
+const PRIVATE_KEY_BODY = /^-----BEGIN [A-Z ]*PRIVATE KEY-----$([\s\w+/=]+)^-----END/gm;
 const REGISTRY_SETTINGS = /^\.(npmrc|yarnrc\.yml)$/;
 const REGISTRY_TOKEN = /^[^#;\n]*(_auth(Token)?|_password|npmAuth(Token|Ident))\s*[=:]\s*["']?[^$\s"']/m;
+const REGISTRY_TOKEN_VALUE = /:(_authToken|_auth|_password) ?= ?["']?([^\s"']+)/g;
 const JSON_PAIR = /"([\w.-]{1,80})"\s{0,3}:\s{0,3}"([^"\n]{1,4096})"/g;
 
 export const SECRETS_AT_HOME = [
@@ -108,9 +110,23 @@ export function variablesToMask(name: string): "all" | "named" | undefined {
   return TERRAFORM_VARIABLES.test(name) ? "named" : undefined;
 }
 
-function holdsCredential(text: string): boolean {
+function settingsWithSecretNames(text: string): NamedValue[] {
   const pairs = [...text.matchAll(JSON_PAIR)].map(([, name = "", value = ""]) => ({ name, value }));
-  return [...variablesIn(text), ...pairs].some((each) => isNamedLikeAKey(each.name) && secretsOf(each).length > 0);
+  return [...variablesIn(text), ...pairs].filter(({ name }) => isNamedLikeAKey(name));
+}
+
+const holdsCredential = (text: string): boolean =>
+  settingsWithSecretNames(text).some((each) => secretsOf(each).length > 0);
+
+/** What is worth masking of a secret file that is no env file. Its format is a guess, so plain words are passed over. */
+export function keysIn(text: string): NamedValue[] {
+  const privateKeys = [...text.matchAll(PRIVATE_KEY_BODY)].map(([, body = ""]) => body.trim());
+  const registryTokens = [...text.matchAll(REGISTRY_TOKEN_VALUE)].map(([, name = "", value = ""]) => ({ name, value }));
+  return [
+    ...privateKeys.map((value) => ({ name: "private key", value })),
+    ...registryTokens,
+    ...settingsWithSecretNames(text),
+  ].filter(({ value }) => looksRandom(value));
 }
 
 const MAYBE_SECRET = new RegExp(

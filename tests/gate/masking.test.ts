@@ -80,3 +80,14 @@ test("a secret that arrives in two pieces shows neither in an update", async () 
   expect(shown.join()).not.toContain(CANARY.slice(0, 7));
   expect(results).toEqual([`key ${MASK}\n`]);
 });
+
+test("a program's output is masked for secret files at any depth, and for one outside that the call is given", async () => {
+  const scene = scratch();
+  scene.setGlobal(["allow bash sh *", "allow path {outside}/.env", "allow read {outside}/**"]);
+  put(`${scene.project}/a/b/c/d/e/f/.env`, "DEEP=Zq81hunter2xK");
+  put(`${scene.project}/config/secrets.json`, { apiKey: "Wn47other9pQ" });
+  put(`${scene.outside}/.env`, "FAR=Hd02third7mP");
+  put(`${scene.project}/show.sh`, "cat a/b/c/d/e/f/.env config/secrets.json -");
+  const { results } = await runPi(scene, ["sh show.sh < {outside}/.env"]);
+  expect(results[0].match(/(?<=masked secret: )\w+/g)).toEqual(["DEEP", "apiKey", "FAR"]);
+});

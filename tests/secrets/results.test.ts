@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from "node:crypto";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
@@ -154,4 +155,23 @@ test("a key that was cut short is masked, but not its kind's prefix or another k
   );
   const others = `sk_live_... ${key.slice(0, 20)}00000 correct-horse`;
   expect(mask(others)).toBe(others);
+});
+
+test.each([
+  ["secrets.json", `{ "db": { "password": "${S}", "key": "order_events" } }`],
+  ["secrets.yml", `db:\n  api_key: ${S}\n  key: order_events\n`],
+  ["credentials", `[default]\naws_secret_access_key = ${S}\n`],
+  [".npmrc", `//registry.example.invalid/:_authToken=${S}\n`],
+])("the keys in %s are masked once it is watched, and its plain words are not", (name, text) => {
+  const { root, watch, mask } = project({ [name]: text });
+  watch.watch([`${root}/${name}`]);
+  expect(mask(`${S} order_events`)).toMatch(/^\[masked secret: \w+\] order_events$/);
+});
+
+test("a private key is masked whole, and line by line", () => {
+  const pem = generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "pkcs8", format: "pem" });
+  const { root, watch, mask } = project({ "tls.key": pem });
+  watch.watch([`${root}/tls.key`]);
+  expect(mask(pem)).toBe("-----BEGIN PRIVATE KEY-----\n[masked secret: private key]\n-----END PRIVATE KEY-----\n");
+  expect(mask(`> ${pem.split("\n")[2]}`)).toBe("> [masked secret: private key]");
 });
