@@ -47,8 +47,20 @@ function markSuspects(changes: FileChange[], { writesOnly, paths }: UnfinishedCa
   }
 }
 
-/** The calls that this process has begun and not yet tried to finish, in any store. */
-const underWay = new Set<string>();
+const BEAT_MS = 1000;
+/** A busy process beats late, and some disks keep only whole seconds. */
+const LONGEST_SILENCE_MS = 3 * BEAT_MS;
+
+/** What was written after an interrupted call fell silent is later work. A removal has no time, and is safe to undo. */
+function markLaterWork(changes: FileChange[], lastBeat: number): void {
+  for (const change of changes) {
+    const stats = change.after?.kind === "folder" ? "absent" : statsAt(change.path);
+    if (typeof stats !== "string" && stats.ctimeMs > lastBeat + LONGEST_SILENCE_MS) change.suspect = "not-its-path";
+  }
+}
+
+/** The calls that this process has begun and not yet tried to finish, in any store, with the timers of their beats. */
+const underWay = new Map<string, NodeJS.Timeout>();
 
 export class Capture {
   private readonly project: CheckpointedProject;
@@ -87,7 +99,8 @@ export class Capture {
     const { pid } = process;
     const isPartial = extent !== undefined;
     this.store.addRunning({ v: 1, id, agent, startedAt, pid, tree: saved, paths, writesOnly, isPartial });
-    underWay.add(id);
+    this.release(id);
+    underWay.set(id, setInterval(() => this.store.beat(id), BEAT_MS).unref());
     const notKept = paths.flatMap(({ path, before }) =>
       before?.kind === "left-out" ? { path, reason: before.reason } : [],
     );
@@ -96,6 +109,7 @@ export class Capture {
 
   /** If the call is not then finished, it counts as interrupted. */
   release(id: string): void {
+    clearInterval(underWay.get(id));
     underWay.delete(id);
   }
 
@@ -115,6 +129,7 @@ export class Capture {
     await addLineCounts(changes, this.store.objects);
     markSuspects(changes, call);
     const { id, agent, startedAt } = call;
+    if (interrupted) markLaterWork(changes, this.store.lastBeat(id) ?? startedAt);
     const covers = call.tree ? "project" : "paths";
     const record: CallRecord = { v: 1, id, agent, startedAt, endedAt: nextTime(), covers, interrupted, changes };
     if (changes.length > 0) this.store.addRecord(record);

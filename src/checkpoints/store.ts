@@ -1,7 +1,7 @@
 // One project's store: a bare git repository for the contents, and beside them a small JSON file for each call.
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, utimesSync } from "node:fs";
 import * as z from "zod/mini";
-import { fileText } from "../git/stamps.ts";
+import { fileText, statsOf } from "../git/stamps.ts";
 import { baseName } from "../matching/paths.ts";
 import { tryJson } from "../model/json.ts";
 import { globalFolder } from "../model/layout.ts";
@@ -129,6 +129,18 @@ export class CheckpointStore {
 
   addRunning(call: UnfinishedCall): void {
     replaceFile(this.runningFile(call.id), JSON.stringify(call));
+  }
+
+  /** Notes that the call still runs. A beat that is missed only makes a later revert more careful. */
+  beat(id: string): void {
+    try {
+      utimesSync(this.runningFile(id), new Date(), new Date());
+    } catch {}
+  }
+
+  /** When the call was last known to run. */
+  lastBeat(id: string): number | undefined {
+    return statsOf(this.runningFile(id))?.mtimeMs;
   }
 
   removeRunning(id: string): void {

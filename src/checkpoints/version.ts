@@ -37,7 +37,7 @@ export const changeSchema = z.object({
   after: z.optional(versionSchema),
   /** Absent unless it is a text file on each side that has one. */
   lines: z.optional(z.object({ added: z.number(), removed: z.number() })),
-  /** The call was known to write elsewhere only, or an editor had the file open. */
+  /** The call was known to write elsewhere only or to have ended, or an editor had the file open. */
   suspect: z.optional(z.enum(["not-its-path", "open-in-editor"])),
 });
 

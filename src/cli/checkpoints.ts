@@ -6,7 +6,7 @@ import { startedByAgent } from "../link/lineage.ts";
 import { Refusal } from "../model/errors.ts";
 import { wordChangedFile, wordDoubt, wordLeftOut } from "../wording/checkpoints.ts";
 import { visible } from "../wording/visible.ts";
-import { operator, output, piFolders, print, report } from "./output.ts";
+import { operator, output, piFolders, print } from "./output.ts";
 
 interface RangeOptions {
   since?: string;
@@ -49,5 +49,7 @@ export async function diff(id: string | undefined, options: RangeOptions): Promi
 }
 
 export async function revert(id: string | undefined, options: RangeOptions & { everything?: boolean }): Promise<void> {
-  report(await revertCalls(operator(), rangeOf(id, options), options.everything));
+  const outcome = await revertCalls(operator(), rangeOf(id, options), options.everything);
+  // A save from an editor may have passed for the call's work, and only the operator can tell.
+  print(outcome, () => [...(outcome.files ?? []).map(wordChangedFile), outcome.message]);
 }

@@ -11,7 +11,7 @@ import { logFolder } from "../log/segments.ts";
 import { shortPath } from "../matching/paths.ts";
 import type { LogEntry } from "../model/entry.ts";
 import { Refusal } from "../model/errors.ts";
-import { totalsOf } from "../model/outcome.ts";
+import { type ChangedFile, totalsOf } from "../model/outcome.ts";
 import { wordCheckpointFailure, wordConflict, wordDoubt, wordLeftOut, wordList } from "../wording/checkpoints.ts";
 import { wordTotals } from "../wording/log-entries.ts";
 import { count } from "../wording/visible.ts";
@@ -107,7 +107,7 @@ export async function revertCalls(
   operator: Operator,
   range: CallRange,
   everything = false,
-): Promise<Outcome & { id?: string }> {
+): Promise<Outcome & { id?: string; files?: ChangedFile[] }> {
   const { piFolders } = operator;
   const chosen = await choose(range, piFolders);
   if (!chosen || chosen.calls.length === 0) return { changed: false, message: "There is no change to take back." };
@@ -124,9 +124,10 @@ export async function revertCalls(
   const remarks = remarksOn(result, piFolders);
   if (result.changes.length === 0)
     return { changed: false, message: ["Nothing needed changing.", ...remarks].join(" ") };
-  const totals = totalsOf(outcomeOfChanges(result.changes, piFolders.cwd).changes ?? []);
+  const files = outcomeOfChanges(result.changes, piFolders.cwd).changes ?? [];
+  const totals = totalsOf(files);
   const label = `Took back ${reverts.length === 1 ? reverts[0] : count(reverts.length, "call")}: ${wordTotals(totals)}`;
   const warning = logChange(operator, "reverted", label, { id, reverts });
   const message = [`${label}.`, ...remarks, `To undo this: gatehouse revert ${id}${warning}`].join(" ");
-  return { changed: true, message, id };
+  return { changed: true, message, id, files };
 }

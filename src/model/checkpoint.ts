@@ -36,8 +36,8 @@ export type ConflictCause = "changed-since" | "not-kept" | "unreadable" | "no-fo
 export type Doubt =
   /** These calls ran at the same time and saw a change to the same path, or are still running. */
   | { kind: "parallel"; calls: string[] }
-  /** The call could not have written there, so it was the operator's editor or another program. */
+  /** The call could not have written there, or not so late, so it was the operator's editor or another program. */
   | { kind: "not-its-path" }
   | { kind: "open-in-editor" }
-  /** The call's end was not seen, so anything up to the next use of the store is counted in. */
+  /** The call's end was not seen, so it was compared with the project as found later. */
   | { kind: "interrupted" };

@@ -83,3 +83,12 @@ test("log finds a call by its id", async () => {
   const id = await scene.call("touch two");
   expect(scene.cli(["log", id]).stdout.trim().split("\n")).toEqual([expect.stringContaining("touch two")]);
 });
+
+test("an editor's save that passed for the call's work is named by the revert, and can be brought back", async () => {
+  const scene = agentAtWork();
+  const id = await scene.call("touch built; echo saved by the operator > README.md");
+  const { stdout } = scene.cli(["revert", id]);
+  expect(stdout).toMatch(/^changed README.md {2}\+1 -1\nremoved built\nTook back /);
+  scene.cli(["revert", /gatehouse revert (\S+)/.exec(stdout)[1]]);
+  expect(read(`${scene.project}/README.md`)).toBe("saved by the operator\n");
+});
