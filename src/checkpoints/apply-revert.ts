@@ -5,7 +5,7 @@ import { childOf, parentOf } from "../matching/paths.ts";
 import { codeOf } from "../model/errors.ts";
 import { CheckpointError } from "./failure.ts";
 import { sizeOf } from "./line-counts.ts";
-import { identityIn } from "./moves.ts";
+import { identityIn, staysInPlace } from "./moves.ts";
 import { blobId, inBatches, type Objects } from "./objects.ts";
 import { bytesAt, identityOf, linkAt, permissionBitsOf, statsAt } from "./on-disk.ts";
 import type { CallRecord, CheckpointStore } from "./store.ts";
@@ -59,8 +59,7 @@ class Transition {
     } finally {
       this.removeDrafts();
     }
-    for (const { path, after } of this.changes.toReversed())
-      if (after?.kind === "folder" && this.holds(path, after)) chmodSync(path, after.mode);
+    for (const change of this.changes.toReversed()) this.setMode(change);
   }
 
   removeDrafts(): void {
@@ -108,10 +107,11 @@ class Transition {
   }
 
   /** Removes what a rename cannot replace. */
-  private clear({ path, before, after }: FileChange): void {
+  private clear(change: FileChange): void {
+    const { path, before, after } = change;
     const stopover = this.stopovers.get(identityIn(before));
     const isReplaced = after !== undefined && isLeaf(before) === isLeaf(after) && !stopover;
-    if (!before || isReplaced) return;
+    if (!before || isReplaced || staysInPlace(change)) return;
     if (!this.holds(path, before)) {
       if (!after && this.isReachable(path) && !stands(path, undefined)) this.passedOver.push(path);
     } else if (stopover) renameSync(path, stopover);
@@ -133,6 +133,13 @@ class Transition {
     if (!isFree) this.passedOver.push(path);
     else if (after.kind === "folder") mkdirSync(path, OWNER_MAY_ALL);
     else renameSync(this.stopovers.get(identityIn(after)) ?? (this.drafts.get(path) as string), path);
+  }
+
+  /** A file that was written anew has its mode already. */
+  private setMode(change: FileChange): void {
+    const { path, after } = change;
+    const isInPlace = after?.kind === "folder" || (after?.kind === "left-out" && staysInPlace(change));
+    if (isInPlace && after.mode !== undefined && this.holds(path, after)) chmodSync(path, after.mode);
   }
 }
 

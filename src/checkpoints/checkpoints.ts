@@ -168,7 +168,7 @@ export class Checkpoints {
       const leftAlone = options.everything ? [] : seen.flat().filter(isAnothers);
       const byCall = options.everything ? seen : seen.map((each) => each.filter((change) => !isAnothers(change)));
       const own = byCall.flat();
-      const { changes, conflicts, merged, movedBack } = await planRevert(byCall, this.project, this.store.objects);
+      const { changes, conflicts, merged, undoneAnyway } = await planRevert(byCall, this.project, this.store.objects);
       if (conflicts.length > 0) return { conflicts };
       await addLineCounts(changes, this.store.objects);
       const times = { startedAt, endedAt: nextTime() };
@@ -182,7 +182,7 @@ export class Checkpoints {
         changes,
       };
       if (changes.length > 0 && !options.dryRun) await applyRevert(record, this.store);
-      const notRestored = own.filter((change) => !canReverse(change) && !movedBack.has(change));
+      const notRestored = own.filter((change) => !canReverse(change) && !undoneAnyway.has(change));
       return {
         changes,
         merged,

@@ -5,6 +5,10 @@ import type { FileChange, Version } from "./version.ts";
 export const identityIn = (version: Version | undefined): string | undefined =>
   version?.kind === "left-out" ? version.identity : undefined;
 
+/** Whether one and the same left-out thing stands at the path before and after. */
+export const staysInPlace = ({ before, after }: FileChange): boolean =>
+  identityIn(before) !== undefined && identityIn(before) === identityIn(after);
+
 /** The two changes that one move shows as. */
 export interface LeftOutMove {
   departure: FileChange;

@@ -1,8 +1,9 @@
 // Works out all that a revert would do, before anything in the project is touched.
 
+import type { Stats } from "node:fs";
 import { baseName, childOf, parentOf } from "../matching/paths.ts";
 import type { ConflictCause } from "../model/checkpoint.ts";
-import { identityIn, isDisturbed, type LeftOutMove, leftOutMoves } from "./moves.ts";
+import { identityIn, isDisturbed, type LeftOutMove, leftOutMoves, staysInPlace } from "./moves.ts";
 import { BlobBatch, type Objects } from "./objects.ts";
 import { identityOf, leftOut, namesIn, statsAt } from "./on-disk.ts";
 import { canReverse, reverseChange } from "./reverse-change.ts";
@@ -21,12 +22,14 @@ export interface RevertPlan {
   conflicts: Conflict[];
   /** Files in which later edits were kept. */
   merged: string[];
-  /** The changes to what no checkpoint holds that are undone all the same, by moving it back. */
-  movedBack: Set<FileChange>;
+  /** The changes to what no checkpoint holds that are wholly undone all the same: a move, or a file's new mode. */
+  undoneAnyway: Set<FileChange>;
 }
 
 const OWNER_MAY_WRITE = 0o200;
 const NEW_FOLDER: Version = { kind: "folder", mode: 0o755 };
+
+const maySetMode = ({ uid }: Stats): boolean => [0, uid].includes(process.getuid?.() ?? uid);
 
 /** Answers by exact names and through real folders only: a disk may ignore case, and a folder may have become a link. */
 class ExactNames {
@@ -63,7 +66,7 @@ class ExactNames {
 class Planner {
   readonly conflicts = new Map<string, ConflictCause>();
   readonly merged = new Set<string>();
-  readonly movedBack = new Set<FileChange>();
+  readonly undoneAnyway = new Set<FileChange>();
   /** `before` is the disk as it is, and `after` is the plan so far. */
   private readonly steps = new Map<string, FileChange>();
   private readonly exactNames = new ExactNames();
@@ -97,22 +100,36 @@ class Planner {
 
   /** Only if it is still where the call put it, and its old place is free. */
   private moveBack({ departure, arrival }: LeftOutMove): boolean {
-    const from = this.steps.get(arrival.path) ?? this.stepOfMoved(arrival);
+    const from = this.steps.get(arrival.path) ?? this.stepIfStillThere(arrival);
     const to = this.steps.get(departure.path);
     const isTaken = to ? to.after !== undefined : this.exactNames.has(departure.path);
     if (!from || isTaken || identityIn(from.after) !== identityIn(arrival.after)) return false;
     this.stepAt(departure.path).after = from.after;
     this.steps.set(from.path, { ...from, after: undefined });
-    this.movedBack.add(departure).add(arrival);
+    this.undoneAnyway.add(departure).add(arrival);
     return true;
   }
 
-  private stepOfMoved({ path, after }: FileChange): FileChange | undefined {
+  private stepIfStillThere({ path, after }: FileChange): FileChange | undefined {
     const stats = this.exactNames.has(path) ? statsAt(path) : "absent";
     if (typeof stats === "string" || after?.kind !== "left-out" || after.identity !== identityOf(stats))
       return undefined;
     const now = leftOut(after.reason, stats);
     return { path, before: now, after: now };
+  }
+
+  /** Unless the mode has been changed again. Of a left-out folder only its own mode is known, not those inside. */
+  restoreMode(change: FileChange): void {
+    const { path, before, after } = change;
+    if (before?.kind !== "left-out" || after?.kind !== "left-out") return;
+    const { mode } = before;
+    const found = mode !== after.mode && staysInPlace(change) ? this.stepIfStillThere(change) : undefined;
+    const stats = statsAt(path);
+    if (!found || mode === undefined || typeof stats === "string" || !maySetMode(stats)) return;
+    const step = stats.isDirectory() ? this.stepAt(path) : (this.steps.get(path) ?? found);
+    if (!step.after || step.after.kind === "link" || step.after.mode !== after.mode) return;
+    this.steps.set(path, { ...step, after: { ...step.after, mode } });
+    if (!stats.isDirectory() && before.stamp === after.stamp) this.undoneAnyway.add(change);
   }
 
   /** A folder that holds later work stays. The deepest go first, since each decides for the one above it. */
@@ -179,10 +196,11 @@ export async function planRevert(
     planner.moveAllBack(leftOutMoves(changes).filter((move) => !isDisturbed(move, reversible)));
   planner.keepFilledFolders();
   planner.provideFolders();
+  for (const change of calls.flat()) planner.restoreMode(change);
   return {
     changes: planner.changes(),
     conflicts: [...planner.conflicts].map(([path, cause]) => ({ path, cause })).sort(byPath),
     merged: [...planner.merged].sort(),
-    movedBack: planner.movedBack,
+    undoneAnyway: planner.undoneAnyway,
   };
 }

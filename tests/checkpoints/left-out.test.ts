@@ -128,11 +128,34 @@ test("old calls go, and so does the store of a project past the limit for all", 
   expect(p.read("a")).toBe("2\n");
 });
 
-test("a new mode of what is left out stays, and is named", async () => {
-  const p = project({ a: "1", ".env": "A=b", "node_modules/x": "" });
-  const { notRestored } = ok(await p.revert(await p.call("chmod -R go= .")));
-  expect(notRestored.map(({ path }) => path.slice(p.root.length + 1))).toEqual([".env", ".git", "node_modules"]);
-  expect(fs.statSync(`${p.root}/a`).mode & 0o077).not.toBe(0);
+const modesIn = (p) => p.sh("ls -ld a .env .git node_modules | cut -c1-10");
+
+test.each(["chmod -R 777 .", "chmod -R a-w ."])(
+  "after `%s`, what is left out gets its own mode back",
+  async (script) => {
+    const p = project({ a: "1", ".env": "A=unwanted", "node_modules/x": "" });
+    p.sh("chmod 600 .env");
+    const before = modesIn(p);
+    const call = await p.call(script);
+    const after = modesIn(p);
+    const { notRestored } = ok(await p.revert(call, { id: "back" }));
+    expect(modesIn(p)).toBe(before);
+    // The modes inside these are in no checkpoint.
+    expect(notRestored.map(({ path }) => path.slice(p.root.length + 1))).toEqual([".git", "node_modules"]);
+    ok(await p.revert({ id: "back" }));
+    expect(modesIn(p)).toBe(after);
+    p.sh("chmod -R u+w .");
+    expect(p.stored()).not.toContain("unwanted");
+  },
+);
+
+test("a left-out file keeps a mode that it was given later, and one that was rewritten too is named", async () => {
+  const p = project({ ".env": "A=b", ".env.local": "A=b" });
+  p.sh("chmod 600 .env .env.local");
+  const call = await p.call("chmod 666 .env .env.local; echo C=d >> .env.local");
+  p.sh("chmod 400 .env");
+  expect(ok(await p.revert(call)).notRestored).toHaveLength(2);
+  expect(p.state()).toEqual({ ".env": "400 A=b", ".env.local": "600 A=bC=d\n" });
 });
 
 // Root reads whatever the mode.
