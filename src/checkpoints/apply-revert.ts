@@ -1,6 +1,16 @@
 // Carries out a planned revert. It is journalled first and every step can be repeated, so after a kill the next user of
 // the store completes it. The caller has the store to itself.
-import { chmodSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  lchownSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { childOf, parentOf } from "../matching/paths.ts";
 import { codeOf } from "../model/errors.ts";
 import { CheckpointError } from "./failure.ts";
@@ -25,6 +35,20 @@ function stands(path: string, version: Version | undefined): boolean {
   if (!stats.isFile() || stats.size !== version.size || permissionBitsOf(stats) !== version.mode) return false;
   const content = bytesAt(path);
   return typeof content !== "string" && blobId(content) === version.blob;
+}
+
+/**
+ * Gives what a revert has made the owner of the first of `models` that exists. Else root would leave the owner of a
+ * project with files that they cannot edit.
+ */
+function adoptOwner(path: string, models: string[]): void {
+  const model = models.map(statsAt).find((stats) => typeof stats !== "string");
+  if (!model || (model.uid === process.getuid?.() && model.gid === process.getgid?.())) return;
+  try {
+    lchownSync(path, model.uid, model.gid);
+  } catch {
+    // Only root may give a file away, and not on every disk.
+  }
 }
 
 /** One direction of a revert: from each change's `before` to its `after`. */
@@ -96,14 +120,16 @@ class Transition {
     const wanted = this.changes.filter(({ path, after }) => isLeaf(after) && !this.holds(path, after));
     for (const batch of inBatches(wanted, ({ after }) => sizeOf(after))) {
       const contents = await objects.read(blobsOf(batch.map(({ after }) => after)));
-      for (const { path, after } of batch) {
-        const draft = this.drafts.get(path) as string;
-        if (after?.kind === "link") symlinkSync(Buffer.from(after.target, "latin1"), draft);
-        if (after?.kind !== "file") continue;
-        writeFileSync(draft, contents.get(after.blob) as Buffer, { mode: 0o600, flag: "wx" });
-        chmodSync(draft, after.mode);
-      }
+      for (const change of batch) this.writeDraft(change, contents);
     }
+  }
+
+  private writeDraft({ path, after }: FileChange, contents: Map<string, Buffer>): void {
+    const draft = this.drafts.get(path) as string;
+    if (after?.kind === "link") symlinkSync(Buffer.from(after.target, "latin1"), draft);
+    if (after?.kind === "file") writeFileSync(draft, contents.get(after.blob) as Buffer, { mode: 0o600, flag: "wx" });
+    adoptOwner(draft, [path, parentOf(draft)]);
+    if (after?.kind === "file") chmodSync(draft, after.mode);
   }
 
   /** Removes what a rename cannot replace. */
@@ -131,8 +157,10 @@ class Transition {
     if (!after || this.holds(path, after)) return;
     const isFree = this.holds(path, undefined) || (isLeaf(before) && isLeaf(after) && this.holds(path, before));
     if (!isFree) this.passedOver.push(path);
-    else if (after.kind === "folder") mkdirSync(path, OWNER_MAY_ALL);
-    else renameSync(this.stopovers.get(identityIn(after)) ?? (this.drafts.get(path) as string), path);
+    else if (after.kind === "folder") {
+      mkdirSync(path, OWNER_MAY_ALL);
+      adoptOwner(path, [parentOf(path)]);
+    } else renameSync(this.stopovers.get(identityIn(after)) ?? (this.drafts.get(path) as string), path);
   }
 
   /** A file that was written anew has its mode already. */
