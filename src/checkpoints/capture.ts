@@ -9,6 +9,7 @@ import { BlobBatch } from "./objects.ts";
 import { leftOut, statsAt } from "./on-disk.ts";
 import { isLost } from "./recovery.ts";
 import { type ScanRequest, type ScanResult, scanProject } from "./scan.ts";
+import { rememberSecrets } from "./secret-copies.ts";
 import type { CheckpointedProject } from "./selection.ts";
 import { keepPath, pathsWrittenThrough } from "./single-paths.ts";
 import { SnapshotExtent } from "./snapshot-extent.ts";
@@ -27,6 +28,8 @@ export interface CallToKeep {
   files?: readonly string[];
   /** Given only if the call can write nowhere but at and under these real paths. Other changes are not its own. */
   writesOnly?: readonly string[];
+  /** The secret files that it reads, and so could copy. */
+  secretsRead?: readonly string[];
 }
 
 /** The files that vim, emacs, kate and LibreOffice keep beside one that is open. */
@@ -85,7 +88,8 @@ export class Capture {
   }
 
   /** Returns what the call could destroy for good. */
-  async begin({ id, agent, project, files = [], writesOnly: predicted }: CallToKeep): Promise<LeftOutPath[]> {
+  async begin(call: CallToKeep): Promise<LeftOutPath[]> {
+    const { id, agent, project, files = [], writesOnly: predicted, secretsRead = [] } = call;
     const startedAt = nextTime();
     const writesOnly = predicted && [...new Set(predicted.flatMap((path) => pathsWrittenThrough(path)))];
     const extent = this.extentBeforeFirstSnapshot(writesOnly);
@@ -95,6 +99,8 @@ export class Capture {
     for (const path of new Set(files.flatMap((file) => pathsWrittenThrough(file))))
       paths.push({ path, before: keepPath(path, this.project, batch) });
     batch.flush();
+    const secrets = unprotected.flatMap(({ path, reason }) => (reason === "secret" ? path : []));
+    rememberSecrets([...secrets, ...secretsRead], this.project);
     const saved = tree && { mode: tree.mode, listing: tree.listing };
     const { pid } = process;
     const isPartial = extent !== undefined;

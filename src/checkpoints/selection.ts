@@ -15,6 +15,7 @@ import { globalFolder, PROJECT_POLICY_FOLDER } from "../model/layout.ts";
 import { isSecret, isSecretOnDisk } from "../secrets/files.ts";
 import type { CheckpointLimits } from "./limits.ts";
 import { blobId } from "./objects.ts";
+import { SecretCopies } from "./secret-copies.ts";
 
 /** The paths are real. */
 export interface CheckpointedProject {
@@ -78,7 +79,12 @@ const isPolicy = (path: string, project: CheckpointedProject): boolean =>
   `${path}/`.includes(`/${PROJECT_POLICY_FOLDER}/`) || isWithin(path, globalFolder(project));
 
 /** Why something that is no folder cannot be kept, wherever it lies. */
-export function whyNotKept(path: string, stats: Stats, project: CheckpointedProject): LeftOutReason | undefined {
+export function whyNotKept(
+  path: string,
+  stats: Stats,
+  project: CheckpointedProject,
+  copies = SecretCopies.now(project),
+): LeftOutReason | undefined {
   if (isPolicy(path, project)) return "policy";
   if (stats.isSymbolicLink()) return undefined;
   if (!stats.isFile()) return "special-file";
@@ -86,7 +92,9 @@ export function whyNotKept(path: string, stats: Stats, project: CheckpointedProj
   if (!canRead(path, stats)) return "unreadable";
   const onDisk = { isIgnored: () => gitIgnores(path, project.home), text: () => fileText(path) ?? "" };
   const secret =
-    isSecret(toPlace(path, project, false), project.agentDir, true) || isSecretOnDisk(baseName(path), onDisk);
+    isSecret(toPlace(path, project, false), project.agentDir, true) ||
+    isSecretOnDisk(baseName(path), onDisk) ||
+    copies.has(path, stats.size);
   return secret && !gitHoldsBytes(path) ? "secret" : undefined;
 }
 
@@ -104,11 +112,13 @@ export interface Branch {
 export class Selection {
   private readonly project: CheckpointedProject;
   private readonly repository: Repository | undefined;
+  private readonly copies: SecretCopies;
   private tracked: TrackedPaths | "unknown" | undefined;
 
   constructor(project: CheckpointedProject) {
     this.project = project;
     this.repository = findRepository(project.root);
+    this.copies = SecretCopies.now(project);
   }
 
   /** The branch to go on with, or why the folder is left out. `names` is what it holds. */
@@ -125,7 +135,7 @@ export class Selection {
     if (name === ".git") return "repository";
     const byName = reasonByName(FILES_IF_IGNORED, name);
     const disposable = parent.disposable ?? (byName && this.ignores(parent, path, false) ? byName : undefined);
-    return disposable && !this.isTracked(path) ? disposable : whyNotKept(path, stats, this.project);
+    return disposable && !this.isTracked(path) ? disposable : whyNotKept(path, stats, this.project, this.copies);
   }
 
   private whyDisposable(parent: Branch, path: string, names: readonly string[]): LeftOutReason | undefined {

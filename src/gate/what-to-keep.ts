@@ -7,8 +7,9 @@ import { PLAN_TOOL } from "../model/ask.ts";
 import type { Fact, PathFact } from "../model/fact.ts";
 import { needsNoToolRule } from "../policy/judge-tool.ts";
 import { isActing } from "../policy/run-place.ts";
+import { secretsReadIn } from "./secrets-read.ts";
 
-export type ToKeep = Required<Pick<CallToKeep, "project" | "files">> & Pick<CallToKeep, "writesOnly">;
+export type ToKeep = Required<Pick<CallToKeep, "project" | "files" | "secretsRead">> & Pick<CallToKeep, "writesOnly">;
 
 /** A subagent's own gate takes the checkpoints of its calls. */
 const WRITE_NOTHING_THEMSELVES = new Set(["subagent", "subagent_launch", PLAN_TOOL]);
@@ -30,7 +31,7 @@ const changesKeptPath = (fact: Fact): fact is PathFact =>
 const namesOneFile = ({ via }: PathFact): boolean => via === "tool" || via === "redirect";
 
 /** Undefined for a call that changes nothing but the agent's own temporary files. */
-export function whatToKeep({ facts: { facts }, policy }: Judged): ToKeep | undefined {
+export function whatToKeep({ facts: { facts }, policy, verdict }: Judged): ToKeep | undefined {
   const openEnded = facts.some(isOpenEnded);
   const changed = facts.filter(changesKeptPath);
   if (!openEnded && changed.length === 0) return undefined;
@@ -40,5 +41,6 @@ export function whatToKeep({ facts: { facts }, policy }: Judged): ToKeep | undef
     project: openEnded || !changed.every(namesOneFile),
     files: named.filter((fact) => !isOnlyInSnapshot(fact)).map(placeOf),
     writesOnly: openEnded ? undefined : changed.flatMap((fact) => [fact.path, placeOf(fact)]),
+    secretsRead: secretsReadIn(verdict.findings),
   };
 }

@@ -129,6 +129,10 @@ export function keysIn(text: string): NamedValue[] {
   ].filter(({ value }) => looksRandom(value));
 }
 
+/** For the text of a secret file, whatever its format. */
+export const holdsSecretValue = (text: string): boolean =>
+  looksRandom(text) || holdsCredential(text) || variablesIn(text).some((each) => secretsOf(each).length > 0);
+
 const MAYBE_SECRET = new RegExp(
   [MAYBE_VARIABLES, MAYBE_SETTINGS, KEY_FILE, REGISTRY_SETTINGS].map(({ source }) => source).join("|"),
 );
