@@ -2,18 +2,20 @@
 
 import type { Stats } from "node:fs";
 import { namesOf } from "../matching/glob.ts";
-import { below, childOf, isWithin } from "../matching/paths.ts";
-import type { LeftOutPath, LeftOutReason } from "../model/checkpoint.ts";
+import { baseName, below, childOf, isWithin } from "../matching/paths.ts";
+import type { LeftOutPath } from "../model/checkpoint.ts";
 import { namesIn, statsAt } from "./on-disk.ts";
 import { type Branch, type CheckpointedProject, Selection, whyNotKept } from "./selection.ts";
 import { isDisposable } from "./version.ts";
 
 const MOST_ENTRIES = 50_000;
+const BELONGS_WITH_LOGS = /[._-]log([._-]|$)|\.(out|err|pid)$|^\.(git)?keep$/;
 
 /** `recoverable` also holds where nothing exists, and where the rest of a folder is disposable. */
 export type Recovery = { kind: "recoverable" } | { kind: "disposable" } | { kind: "lost"; lost: LeftOutPath[] };
 
-export const isLost = ({ reason }: LeftOutPath): boolean => reason === "unchecked" || !isDisposable(reason);
+export const isLost = ({ reason }: LeftOutPath): boolean =>
+  reason === "unchecked" || reason === "among-logs" || !isDisposable(reason);
 
 /** No snapshot is taken of the home folder, or of a folder above it. */
 export const isTooWide = ({ root, home }: CheckpointedProject): boolean => isWithin(home, root);
@@ -38,11 +40,20 @@ class LossSurvey {
     }
   }
 
-  private look(parent: Branch, path: string, stats: Stats, route: string[]): LeftOutReason | "absent" | undefined {
-    if (!stats.isDirectory()) return this.selection.whyLeftOut(parent, path, stats);
+  private look(
+    parent: Branch,
+    path: string,
+    stats: Stats,
+    route: string[],
+  ): LeftOutPath["reason"] | "absent" | undefined {
+    if (!stats.isDirectory()) {
+      const reason = this.selection.whyLeftOut(parent, path, stats);
+      return reason === "log" && stats.isFile() && !BELONGS_WITH_LOGS.test(baseName(path)) ? "among-logs" : reason;
+    }
     const names = namesIn(path);
     if (typeof names === "string") return names;
     const branch = this.selection.enter(parent, path, names);
+    if (branch === "log") this.visit({ path, parent, disposable: branch }, names, route);
     if (typeof branch === "string") return branch;
     this.visit(branch, names, route);
     return undefined;

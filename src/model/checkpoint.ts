@@ -8,8 +8,11 @@ export type LeftOutReason = (typeof DISPOSABLE)[number] | (typeof IRREPLACEABLE)
 
 export interface LeftOutPath {
   path: string;
-  /** `unchecked`: there is too much under it to look through. */
-  reason: LeftOutReason | "unchecked";
+  /**
+   * - `unchecked`: there is too much under it to look through.
+   * - `among-logs`: it is left out with a folder of logs, but is no log. Experiments keep their results there.
+   */
+  reason: LeftOutReason | "unchecked" | "among-logs";
 }
 
 export interface CheckpointFailure {

@@ -13,6 +13,7 @@ const LEFT_OUT: Record<LeftOutPath["reason"], string> = {
   unreadable: "unreadable",
   policy: "the gate's own files",
   "outside-project": "outside the project",
+  "among-logs": "in a folder of logs, which is not kept",
   unchecked: "too many files to check",
 };
 

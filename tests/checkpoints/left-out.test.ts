@@ -179,3 +179,18 @@ test("a folder that was removed outside the project is not passed off as restore
     notRestored: [{ before: { reason: "outside-project" } }],
   });
 });
+
+test("logs are disposable, but results that lie among them are not", () => {
+  const p = project({
+    ".gitignore": "log/\nlogs/\n",
+    ...{ "log/development.log": "", "log/old/app.log.1.gz": "", "log/.keep": "" },
+    ...{ "logs/train.log": "", "logs/run1/model.pt": "" },
+  });
+  const paths = ["log", "logs/train.log", "logs", "logs/run1/model.pt"].map((name) => `${p.root}/${name}`);
+  expect(recoveryOf(paths, p.checkpoints.project).map(told)).toEqual([
+    "disposable",
+    "disposable",
+    "among-logs",
+    "among-logs",
+  ]);
+});
