@@ -9,7 +9,7 @@ import type { RunFact } from "../model/fact.ts";
 import { NO_PERMISSIONS, PATH_TOOLS, type Policy, type Rule } from "../model/policy.ts";
 import { isCatchAll, subjectOf } from "../model/rule.ts";
 import { decide } from "../policy/decide.ts";
-import { isRooted } from "../policy/path-match.ts";
+import { isRooted, matchesAtAnyDepth } from "../policy/path-match.ts";
 import { coversTool, Matcher } from "../policy/rule-index.ts";
 import { shellQuote } from "../wording/visible.ts";
 
@@ -26,9 +26,6 @@ const ANY_TEXT = "\u0001";
 
 const withStarsAs = (match: string, filler: string): string => wildcardPieces(match).join(filler);
 
-/** A glob without a slash, or one that starts with `**`, matches at any depth. */
-const floats = (glob: string): boolean => !glob.slice(0, -1).includes("/") || glob.startsWith("**/");
-
 function absoluteGlob(glob: string, { home, project }: Policy): string {
   return isRooted(glob) ? glob.replace(/^[^/]+/, () => home) : `${project.root}/${glob}`;
 }
@@ -44,7 +41,7 @@ export function coversMatch(wider: Matcher, { tool, match }: Rule, policy: Polic
       tool === "bash" ? wider.matchesCommandText(sample) : wider.matchesText(sample),
     );
   }
-  const deeper = floats(match) && !isRooted(match) ? samples.map((sample) => `${ANY_TEXT}/${sample}`) : [];
+  const deeper = matchesAtAnyDepth(match) ? samples.map((sample) => `${ANY_TEXT}/${sample}`) : [];
   const anchors = { root: policy.project.root, home: policy.home };
   return [...samples, ...deeper].every((sample) => {
     const path = `/${namesOf(absoluteGlob(sample, policy)).join("/")}`;
@@ -64,7 +61,7 @@ function fixedStart({ match, pattern = "" }: Rule): string {
 function globsAreApart(a: string, b: string, policy: Policy): boolean {
   const [endingA, endingB] = [a, b].map((glob) => /\.\w+$/.exec(glob)?.[0]);
   if (endingA && endingB && endingA !== endingB && (hasGlob(a) || hasGlob(b))) return true;
-  if ([a, b].some((glob) => (floats(glob) && !isRooted(glob)) || /\{|\.\./.test(glob))) return false;
+  if ([a, b].some((glob) => matchesAtAnyDepth(glob) || /\{|\.\./.test(glob))) return false;
   const fixedFolders = (glob: string) => {
     const names = namesOf(absoluteGlob(glob, policy));
     const firstOpen = names.findIndex(hasGlob);

@@ -34,6 +34,8 @@ function parseGlob(glob: string): ParsedGlob {
   return { start: floats ? "anywhere" : "project", climbs, names };
 }
 
+export const matchesAtAnyDepth = (glob: string): boolean => parseGlob(glob).start === "anywhere";
+
 function startFolder({ start, climbs }: ParsedGlob, { root, home }: Anchors): string {
   if (start === "top") return "/";
   const anchor = start === "home" ? home : root;
