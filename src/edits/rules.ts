@@ -18,7 +18,8 @@ import { placeTyped, type TypedPlacement } from "./typed-placement.ts";
 
 export type Placed = ListedRule & RuleList;
 
-const wordList = ({ scope, agent }: RuleList): string => `${scope} rule${agent === undefined ? "" : ` for ${agent}`}`;
+const wordRuleKind = ({ scope, agent }: RuleList): string =>
+  `${scope} rule${agent === undefined ? "" : ` for ${agent}`}`;
 
 const editRules = (operator: Operator, unchanged: string, change: EditStep, tightens = false): Promise<Outcome> =>
   perform(operator, "rules_changed", unchanged, change, tightens);
@@ -82,10 +83,10 @@ function atRule(edit: Edit, rule: Placed, change: (draft: Draft, index: number) 
 export const addRule = (operator: Operator, list: RuleList, rule: Rule): Promise<Outcome> =>
   editRules(
     operator,
-    `Already a ${wordList(list)}: ${wordNamedRule(rule)}.`,
+    `Already a ${wordRuleKind(list)}: ${wordNamedRule(rule)}.`,
     (edit) => {
       const where = putTyped(edit, list, rule);
-      return `Added ${wordList(list)}: ${wordNamedRule(rule)}${wordBreadth(rule)}${where}`;
+      return `Added ${wordRuleKind(list)}: ${wordNamedRule(rule)}${wordBreadth(rule)}${where}`;
     },
     rule.decision !== "allow",
   );
@@ -113,7 +114,7 @@ export const removeRule = (operator: Operator, rule: Placed): Promise<Outcome> =
     "Nothing was removed.",
     (edit) => {
       atRule(edit, rule, (draft, index) => draft.remove(rule.agent, index));
-      return `Removed ${wordList(rule)}: ${wordNamedRule(rule)}`;
+      return `Removed ${wordRuleKind(rule)}: ${wordNamedRule(rule)}`;
     },
     rule.decision === "allow",
   );
@@ -123,23 +124,23 @@ export const replaceRule = (operator: Operator, rule: Placed, list: RuleList, ne
   editRules(operator, "The rule is unchanged.", (edit) => {
     if (list.scope === rule.scope && list.agent === rule.agent) {
       atRule(edit, rule, (draft, index) => draft.replace(rule.agent, index, next));
-      return `Changed ${wordList(list)} to: ${wordNamedRule(next)}`;
+      return `Changed ${wordRuleKind(list)} to: ${wordNamedRule(next)}`;
     }
     const where = putTyped(edit, list, next);
     atRule(edit, rule, (draft, index) => draft.remove(rule.agent, index));
-    return `Changed a ${wordList(rule)} to a ${wordList(list)}: ${wordNamedRule(next)}${where}`;
+    return `Changed a ${wordRuleKind(rule)} to a ${wordRuleKind(list)}: ${wordNamedRule(next)}${where}`;
   });
 
 /** Swaps the rule with its neighbour. */
 export const moveRule = (operator: Operator, rule: Placed, step: -1 | 1): Promise<Outcome> =>
-  editRules(operator, `It is the ${step < 0 ? "first" : "last"} ${wordList(rule)} already.`, (edit) => {
+  editRules(operator, `It is the ${step < 0 ? "first" : "last"} ${wordRuleKind(rule)} already.`, (edit) => {
     let neighbour: Rule | undefined | null = null;
     atRule(edit, rule, (draft, index) => {
       if (neighbour === null) neighbour = draft.rules(rule.agent)[index + step];
       const to = neighbour ? draft.indexOf(rule.agent, neighbour, index + step) : -1;
       if (to === index + step && to >= 0) draft.move(rule.agent, index, to);
     });
-    return `Moved ${step < 0 ? "up" : "down"} ${wordList(rule)}: ${wordNamedRule(rule)}`;
+    return `Moved ${step < 0 ? "up" : "down"} ${wordRuleKind(rule)}: ${wordNamedRule(rule)}`;
   });
 
 /** Adds `glob`, removes `old`, or both. */
