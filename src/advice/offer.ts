@@ -23,7 +23,7 @@ const PATH_LAYERS = 4;
 function factOffer(finding: Finding, tool: string, policy: Policy, context: OfferContext): OfferedRule[] | undefined {
   const { fact, rule } = finding;
   const exactOnly = rule !== undefined && !isCatchAll(rule);
-  if (fact.kind === "run") return commandOffer(fact, exactOnly ? "exact" : "group", policy);
+  if (fact.kind === "run") return commandOffer(fact, exactOnly ? "exact" : "group");
   if (fact.kind === "network") return networkOffer(fact);
   if (fact.kind === "path") return pathOffer(finding, fact, tool, policy, context);
   if (fact.kind === "tool") return toolOffer(fact, exactOnly);
@@ -80,7 +80,7 @@ function offerForFindings(
   const isGranted = (finding: Finding) =>
     finding.cause === "needed" || asksToLeave(finding) || (needs && finding.fact.kind === "run" && !finding.rule);
   const offers = [
-    open.some(asksToLeave) ? unsandboxedOffer(findings, policy) : [],
+    open.some(asksToLeave) ? unsandboxedOffer(findings) : [],
     needs ? needsOffer(findings, policy) : [],
     ...open.filter((finding) => !isGranted(finding)).map((finding) => findingOffer(finding, tool, policy, context)),
   ];

@@ -111,5 +111,8 @@ export function pathOffer(
   const folder = folderToOffer(finding, fact, folders[0], policy, context);
   const match = folder ? spell.folder(folder) : spell.file(path);
   const ladder = [spell.file(path), ...folders.map(spell.folder)];
-  return toolsToAllow(finding, fact, tool).map((name) => ({ rule: { tool: name, match, decision: "allow" }, ladder }));
+  return toolsToAllow(finding, fact, tool).map((name) => ({
+    rule: { tool: name, match, decision: "allow", ...(folder && { offered: true }) },
+    ladder,
+  }));
 }

@@ -26,8 +26,8 @@ export function networkOffer({ host, port, commands }: NetworkFact): OfferedRule
 }
 
 /** Each command's own intent, with the grant. Undefined if one of them can have no rule. */
-function granting(commands: RunFact[], grant: Partial<Rule>, policy: Policy): OfferedRule[] | undefined {
-  const offers = commands.map((fact) => commandOffer(fact, "intent", policy));
+function granting(commands: RunFact[], grant: Partial<Rule>): OfferedRule[] | undefined {
+  const offers = commands.map((fact) => commandOffer(fact, "intent"));
   if (offers.length === 0 || offers.includes(undefined)) return undefined;
   return offers.flatMap((offer) => offer ?? []).map((each) => ({ ...each, rule: { ...each.rule, ...grant } }));
 }
@@ -39,11 +39,11 @@ const commandsOf = (findings: Finding[]): RunFact[] =>
  * For the commands that would leave the sandbox without being cleared for it. One that acts, and leaves only because it
  * shares a call with a host program, gets no rule: that would free it from the sandbox for good.
  */
-export function unsandboxedOffer(findings: Finding[], policy: Policy): OfferedRule[] | undefined {
+export function unsandboxedOffer(findings: Finding[]): OfferedRule[] | undefined {
   const leaving = commandsOf(findings.filter(({ leavesSandbox }) => leavesSandbox));
   const isAskedFor = findings.some(({ fact }) => fact.kind === "unsandboxed");
   if (!isAskedFor && leaving.some(({ use, host }) => use === "acts" && !host)) return undefined;
-  return granting(leaving, { sandbox: false }, policy);
+  return granting(leaving, { sandbox: false });
 }
 
 /** All that the call names in `needs`, remembered with each of its commands that acts. */
@@ -53,5 +53,5 @@ export function needsOffer(findings: Finding[], policy: Policy): OfferedRule[] |
     return fact.kind === "path" && fact.needed ? globOfFile(fact.real ?? fact.path, policy) : [];
   });
   const acting = commandsOf(findings).filter(({ use }) => use === "acts");
-  return granting(acting, { needs: [...new Set(needs)] }, policy);
+  return granting(acting, { needs: [...new Set(needs)] });
 }

@@ -26,5 +26,6 @@ export function toolOffer(fact: ToolFact, exactOnly: boolean): OfferedRule[] {
   if (!exactOnly && PROXY.test(name) && new RegExp(MCP_LOOKUP).test(text))
     return [{ rule: { ...rule, pattern: MCP_LOOKUP } }];
   if (exactOnly || mayDoAnything(fact)) rule.match = escapeStars(text);
+  else rule.offered = true;
   return [{ rule, ladder: [escapeStars(text), "*"] }];
 }

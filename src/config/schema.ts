@@ -94,7 +94,10 @@ export const ruleSchema = z
       ),
     ),
     offered: z.optional(
-      about(z.literal(true), "An ask offered this allow, so it covers no command that goes further than its words."),
+      about(
+        z.literal(true),
+        "An ask offered this allow, so it lifts no ask rule and covers no command that goes further than its words.",
+      ),
     ),
   })
   .check((context) => {

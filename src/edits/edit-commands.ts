@@ -49,7 +49,7 @@ function ruleCommand(program: Command, decision: Decision): Command {
       "a variable, path or localhost:PORT that the command gets in the sandbox; may be repeated",
       (what, earlier: string[] = []) => [...earlier, what],
     )
-    .option("--offered", "as an ask offers it: no drastic flag, and no further task");
+    .option("--offered", "as an ask offers it: no drastic flag, no further task, and no ask rule lifted");
 }
 
 /** `showMode` answers a bare `mode`. */

@@ -29,7 +29,7 @@ export interface Rule {
   sandbox?: false | undefined;
   /** For an allow of a command: the variables, paths and `localhost:PORT`s that it gets inside the sandbox. */
   needs?: string[] | undefined;
-  /** For an allow that an ask offered: it covers no command that goes further than its words. */
+  /** For an allow that an ask offered: it covers no command that goes further than its words, and lifts no ask rule. */
   offered?: true | undefined;
 }
 

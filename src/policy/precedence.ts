@@ -26,17 +26,20 @@ export function decidingRule({ lists, grants }: PolicyReading, query: RuleQuery)
   // 1. The first match wins: personal rules, the agent's project and global rules, then everyone's.
   let match = firstMatch(lists, query);
 
-  // 2. Nothing lifts a global deny from above, unless that is a catch-all.
+  // 2. An offered allow lifts no global ask, unless that is a catch-all. Another rule still may.
+  if (match?.rule.offered && isAskedGlobally(lists, query)) match = firstMatch(lists, query, isNoOffer);
+
+  // 3. Nothing lifts a global deny from above, unless that is a catch-all.
   match = withGlobalDenies(match, lists, query);
 
-  // 3. A personal rule lifts no deny at all, and no ask but a catch-all.
+  // 4. A personal rule lifts no deny at all, and no ask but a catch-all.
   if (match?.rule.scope === "personal") {
     const sharedLists = lists.filter(({ scope }) => scope !== "personal");
     const shared = firstMatch(sharedLists, query);
     if (shared && overrulesPersonal(shared, match)) match = shared;
   }
 
-  // 4. A grant answers only what would ask.
+  // 5. A grant answers only what would ask.
   return granted(match, grants, query);
 }
 
@@ -45,10 +48,19 @@ function overrulesPersonal(shared: RuleMatch, personal: RuleMatch): boolean {
   return shared.rule.decision === "deny" || (!shared.catchAll && personal.rule.decision === "allow");
 }
 
+function firstGlobalMatch(lists: ScopedRules[], query: RuleQuery): RuleMatch | undefined {
+  const globalLists = lists.filter(({ scope }) => scope === "global");
+  return firstMatch(globalLists, query, isNoBlanketDeny);
+}
+
+function isAskedGlobally(lists: ScopedRules[], query: RuleQuery): boolean {
+  const global = firstGlobalMatch(lists, query);
+  return global?.rule.decision === "ask" && !global.catchAll;
+}
+
 function withGlobalDenies(match: RuleMatch | undefined, lists: ScopedRules[], query: RuleQuery): RuleMatch | undefined {
   if (!match || match.rule.scope === "global" || surelyDenies(match)) return match;
-  const globalLists = lists.filter(({ scope }) => scope === "global");
-  const global = firstMatch(globalLists, query, isNoBlanketDeny);
+  const global = firstGlobalMatch(lists, query);
   return global?.rule.decision === "deny" ? global : match;
 }
 
@@ -65,7 +77,8 @@ function granted(
 
 const surelyDenies = ({ rule, certainty }: RuleMatch): boolean => rule.decision === "deny" && certainty === "yes";
 const isNoBlanketDeny = ({ catchAll, rule }: Matcher): boolean => !catchAll || rule.decision !== "deny";
-const isExact = ({ rule }: Matcher): boolean => rule.match !== undefined && !hasStar(rule.match);
+const isNoOffer = ({ rule }: Matcher): boolean => !rule.offered;
+const isExact = ({ rule }: Matcher): boolean => rule.match !== undefined && !hasStar(rule.match) && !rule.offered;
 
 const RANK = { allow: 0, ask: 1, deny: 2 };
 

@@ -20,7 +20,7 @@ export function wordLoosening(loosening: Loosening): string {
     case "rule-added": {
       const { rule, agent, stricterBelow } = loosening;
       const place = stricterBelow > 0 ? `, above ${count(stricterBelow, "stricter rule")}` : "";
-      const reach = rule.offered ? ", as far as that intent goes" : "";
+      const reach = rule.offered && rule.tool === "bash" ? ", as far as that intent goes" : "";
       return `adds ${wordNamedRule(rule)}${reach}${forAgent(agent)}${place}`;
     }
     case "rule-removed":

@@ -2,7 +2,6 @@
 import { expect, test } from "vitest";
 import { offerFor } from "../../src/advice/offer-for-ask.ts";
 import { saveOffered } from "../../src/edits/rules.ts";
-import { wordOffered } from "../../src/wording/offers.ts";
 import { put, scratch } from "../support/scratch.ts";
 
 const offerOf = (scene, call) => offerFor(scene.judged(call), { now: 0 }).rules;
@@ -142,15 +141,6 @@ test.each([
   const covered = [call, ...lines(allowed)];
   expect([...covered, ...lines(asking)].filter((each) => scene.verdict(each) === "allow")).toEqual(covered);
 });
-
-test.each(["ask bash mypy --install-types *", "ask bash .venv/bin/mypy *", "ask bash poetry *"])(
-  "no family is offered that would lift the global %s",
-  (rule) => {
-    const scene = scratch();
-    scene.setGlobal([rule]);
-    expect(wordOffered(offerOf(scene, "pytest -q"))).toEqual(["pytest *"]);
-  },
-);
 
 test("a deny holds inside a family, and for an install with no subcommand", async () => {
   const scene = scratch();

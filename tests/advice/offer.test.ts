@@ -194,15 +194,6 @@ test("an offer goes below denies and asks, and just above the ask rule that rais
   ]);
 });
 
-test("an offer is exact where it would overlap a global ask", () => {
-  const scene = scratch();
-  scene.setGlobal(["ask bash go test -race *", "ask bash git commit *"]);
-  expect(["go test ./a", "git add ."].flatMap((command) => wordOffered(offerOf(scene, command)))).toEqual([
-    "go test ./a",
-    "git add *",
-  ]);
-});
-
 test("a Pi that started in a part of a repository is offered the repository", () => {
   const judged = judge(
     read("../../src/app.ts"),
