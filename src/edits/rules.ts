@@ -14,7 +14,7 @@ import { wordNamedRule } from "../wording/offer-names.ts";
 import { wordOffered } from "../wording/offers.ts";
 import { logChange, type Operator, type Outcome, perform } from "./operator.ts";
 import { offeredIndex, type RuleList } from "./placement.ts";
-import { placeTyped, type TypedPlacement } from "./typed-placement.ts";
+import { placeTyped, relationTo, type TypedPlacement } from "./typed-placement.ts";
 
 export type Placed = ListedRule & RuleList;
 
@@ -38,9 +38,10 @@ function putAt(draft: Draft, agent: string | undefined, rule: Rule, { index, rep
 /** Adds a typed rule, or moves it, to where it belongs. Returns the words for where that is. */
 function putTyped(edit: Edit, list: RuleList, rule: Rule): string {
   const policy = PolicyReader.filesAt(edit.piFolders);
+  const relation = relationTo(rule, policy);
   let words = "";
   edit.permissions(list.scope, (draft, isCopy) => {
-    const placement = placeTyped(rule, list, draft.rules(list.agent), policy);
+    const placement = placeTyped(rule, list, draft.rules(list.agent), policy, relation);
     putAt(draft, list.agent, rule, placement);
     if (!isCopy) words = wordPlacement(placement);
   });
