@@ -27,16 +27,24 @@ type Ruled = Pick<Verdict, "decision" | "runs">;
 const verdicts = new WeakMap<Policy, WeakMap<PastCall, Ruled>>();
 
 function verdictUnder(policy: Policy, past: PastCall, now: number): Ruled {
+  return rejudge(past, policy, past.mode, now);
+}
+
+function rememberedVerdictUnder(policy: Policy, past: PastCall, now: number): Ruled {
   const known = verdicts.get(policy) ?? new WeakMap<PastCall, Ruled>();
-  const { decision, runs } = known.get(past) ?? rejudge(past, policy, past.mode, now);
+  const { decision, runs } = known.get(past) ?? verdictUnder(policy, past, now);
   verdicts.set(policy, known.set(past, { decision, runs }));
   return { decision, runs };
 }
 
 /** Undefined if the call would get the same decision, and run in the same place. */
-export function shiftOf(past: PastCall, { after, before, mode, now }: Replay): Shift | undefined {
+export function shiftOf(
+  past: PastCall,
+  { after, before, mode, now }: Replay,
+  judgeBefore = verdictUnder,
+): Shift | undefined {
   const { decision: from, runs: ran } = before
-    ? verdictUnder(before, past, now)
+    ? judgeBefore(before, past, now)
     : { decision: past.was, runs: undefined };
   if (from === undefined) return undefined;
   const verdict = rejudge(past, after, mode ?? past.mode, now);
@@ -53,6 +61,6 @@ export const byWeight = (a: Shift, b: Shift): number =>
   b.past.times - a.past.times;
 
 export const replay = (history: readonly PastCall[], options: Replay): Shift[] =>
-  history.flatMap((past) => shiftOf(past, options) ?? []).sort(byWeight);
+  history.flatMap((past) => shiftOf(past, options, rememberedVerdictUnder) ?? []).sort(byWeight);
 
 export const timesOf = (shifts: readonly Shift[]): number => shifts.reduce((sum, { past }) => sum + past.times, 0);
