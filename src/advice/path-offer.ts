@@ -77,7 +77,7 @@ function folderToOffer(
   const { rule, cause, boundary } = finding;
   const path = fact.real ?? fact.path;
   const { repository } = context;
-  if ((rule && !isCatchAll(rule)) || cause === "runs-later") return undefined;
+  if ((rule && !isCatchAll(rule)) || cause === "runs-later" || cause === "unrecoverable") return undefined;
   if (!boundary && isWithin(path, policy.project.root)) return nearest === policy.project.root ? undefined : nearest;
   const store = storeReadBy(fact);
   if (store && !isTooWide(store, policy, context)) return store;

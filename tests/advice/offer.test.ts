@@ -349,3 +349,11 @@ describe("in a sandbox", () => {
     expect(wordOffered(offerFor(judged, session).rules)).toEqual([wanted]);
   });
 });
+
+test("what cannot be brought back is offered by itself, and not with its folder", async () => {
+  const scene = scratch();
+  scene.setGlobal([], "acceptEdits");
+  for (const name of ["a", "b"]) put(`${scene.project}/data/${name}.db`, Buffer.alloc(21 * 2 ** 20));
+  await saveOffered(scene.operator, "project", offerOf(scene, "rm data/a.db"));
+  expect(["rm data/a.db", "rm data/b.db"].map((command) => scene.verdict(command))).toEqual(["allow", "ask"]);
+});
