@@ -1,7 +1,8 @@
 import { Box } from "ink";
-import { Children, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { type Hint, hintsFor } from "../src/pane/active-keys.ts";
 import { useDerived } from "./hooks/use-derived.ts";
+import { inOrder } from "./parts/in-order.ts";
 import { SafeText } from "./parts/safe-text.tsx";
 import { WIDE } from "./theme.ts";
 
@@ -45,5 +46,5 @@ function HintRow({ hints }: { hints: Hint[] }): ReactNode {
 /** The keys that do something now, from the table of keys. */
 export function Hints({ columns }: { columns: number }): ReactNode {
   const rows = inRows(useDerived(hintsFor), columns - 1, hintRowsAt(columns));
-  return Children.toArray(rows.map((hints) => <HintRow hints={hints} />));
+  return inOrder(rows.map((hints) => <HintRow hints={hints} />));
 }

@@ -1,7 +1,8 @@
 import { Box, Text } from "ink";
-import { Children, memo, type ReactNode, useMemo } from "react";
+import { memo, type ReactNode, useMemo } from "react";
 import type { Area } from "../../src/pane/state.ts";
 import { firstRows, type Line, type Lines, type Span } from "../../src/pane/text/line.ts";
+import { inOrder } from "./in-order.ts";
 import { SafeText } from "./safe-text.tsx";
 
 /** Running text keeps this many columns free, half on each side. */
@@ -13,7 +14,7 @@ const TextRow = memo(function TextRow({ row: { lead, spans } }: { row: Line }): 
   return (
     <Box height={1} flexShrink={0}>
       {lead && spanOf(lead)}
-      {spans.length > 0 && <Text wrap="truncate">{Children.toArray(spans.map(spanOf))}</Text>}
+      {spans.length > 0 && <Text wrap="truncate">{inOrder(spans.map(spanOf))}</Text>}
     </Box>
   );
 });
@@ -23,7 +24,7 @@ export function TextRows({ rows, spaced = false }: { rows: Line[]; spaced?: bool
   if (rows.length === 0) return null;
   return (
     <Box flexDirection="column" flexShrink={0} paddingX={TEXT_MARGINS / 2} marginTop={spaced ? 1 : 0}>
-      {Children.toArray(rows.map((row) => <TextRow row={row} />))}
+      {inOrder(rows.map((row) => <TextRow row={row} />))}
     </Box>
   );
 }

@@ -21,7 +21,7 @@ function lineOf(entry: LogEntry, home: string, now: number): string {
   const { day, clock } = wordTime(entry.time, now);
   const what = clip(wordCall(entry, { cwd: entry.cwd, home }), 300);
   const who = wordPi({ cwd: entry.cwd, agent: entry.agent ?? undefined });
-  const ending = entry.outcome ? wordEnding(entry.outcome).join(", ") : "";
+  const ending = wordEnding(entry).join(", ");
   const why = `(${wordOutcome(entry)}${ending && `; ${ending}`})`;
   const when = `${day && `${day} `}${clock}`;
   const id = entry.call ?? entry.id;

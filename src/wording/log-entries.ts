@@ -1,8 +1,9 @@
 import type { LogEntry } from "../model/entry.ts";
-import type { CallOutcome, ChangeTotals } from "../model/outcome.ts";
+import type { ChangeTotals } from "../model/outcome.ts";
 import { wordDuration } from "./duration.ts";
 import { decisive, SIGNS, wordWhy } from "./findings.ts";
 import { clip, count } from "./visible.ts";
+import { wordWhereItRuns } from "./where-it-runs.ts";
 
 const hasFailed = ({ result, outcome }: LogEntry): boolean => result === "allow" && outcome?.failed === true;
 
@@ -16,25 +17,16 @@ export const wordResult = (entry: LogEntry): string => (hasFailed(entry) ? "fail
 export const wordTotals = ({ files, added, removed }: ChangeTotals): string =>
   `${count(files, "file")}${added + removed > 0 ? ` +${added} -${removed}` : ""}`;
 
-const PLACES = { contained: "in the sandbox", host: "on the host" };
-
-/** How a call ended, in parts. What went as usual is not told. */
-export function wordEnding({
-  failed,
-  exit,
-  error,
-  durationMs,
-  ran,
-  hosts,
-  refused,
-  totals,
-  blurred,
-}: CallOutcome): string[] {
+/** How a call ended, in parts. What went as usual is not told, nor what `wordOutcome` has said. */
+export function wordEnding({ outcome, facts, by }: LogEntry): string[] {
+  if (!outcome) return [];
+  const { failed, exit, error, durationMs, ran, hosts, refused, totals, blurred } = outcome;
+  const isPlaceTold = by === "policy" && decisive(facts)?.cause === "contained";
   const failure = exit === undefined ? error?.split("\n", 1)[0] : `exit ${exit}`;
   const parts = [
     failed && failure && clip(failure, 80),
     durationMs >= 1000 && wordDuration(durationMs),
-    ran && PLACES[ran],
+    ran && !isPlaceTold && wordWhereItRuns(ran),
     hosts && `reached ${hosts.join(" ")}`,
     refused && `refused ${clip(refused.join(" "), 120)}`,
     totals && wordTotals(totals),

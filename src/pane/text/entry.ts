@@ -112,11 +112,7 @@ export function verdictLines({ entry, reverted }: StreamRow): Line[] {
   const sign = entrySign({ ...entry, outcome: undefined });
   const verdict = led({ ...sign, text: `${sign.text} ` }, span(wordOutcome(entry)));
   const failed = hasFailed(entry);
-  const ending = [
-    failed && "failed",
-    ...(entry.outcome ? wordEnding(entry.outcome) : []),
-    reverted && "reverted",
-  ].filter(Boolean);
+  const ending = [failed && "failed", ...wordEnding(entry), reverted && "reverted"].filter(Boolean);
   if (ending.length === 0) return [verdict];
   return [
     verdict,
