@@ -2,8 +2,11 @@
 
 import { PolicyReader } from "../config/reader.ts";
 import { type Ancestor, type Lineage, startedByAgent, strictestMode } from "../link/lineage.ts";
+import { readStatus } from "../link/roster.ts";
+import { isDead } from "../link/sockets.ts";
 import { isWithin } from "../matching/paths.ts";
-import type { Mode, Policy, Session } from "../model/policy.ts";
+import type { PiStatus } from "../model/ask.ts";
+import type { Mode, ModeState, Policy, Session } from "../model/policy.ts";
 import { modeInForce, modeOf } from "../policy/mode.ts";
 
 type Inherited = Pick<Session, "mode" | "inheritedMode" | "paused" | "parentPolicies">;
@@ -12,6 +15,10 @@ type Inherited = Pick<Session, "mode" | "inheritedMode" | "paused" | "parentPoli
 function modeOfAncestor({ own, isSubagent }: Ancestor, policy: Policy, now: number): Mode | undefined {
   const mode = modeOf(own, "global", now)?.mode;
   return isSubagent && !mode ? undefined : modeInForce(policy, { now, mode }).mode;
+}
+
+function ownModeIn({ ownMode: mode, until }: PiStatus): ModeState {
+  return mode && until !== undefined ? { timed: { mode, until: new Date(until).toISOString() } } : { mode };
 }
 
 export class Inheritance {
@@ -38,13 +45,26 @@ export class Inheritance {
       modes.push(modeOfAncestor(ancestor, policy, now));
       if (reader !== this.own) parentPolicies.add(policy);
     }
+    const latest = this.latestOfOtherProcesses();
+    for (const { ancestor } of latest) modes.push(modeOfAncestor(ancestor, this.readerAt(ancestor.cwd).read(), now));
     const inheritedMode = strictestMode(modes);
     return {
       mode: this.follows(inheritedMode, ancestors) ? inheritedMode : undefined,
       inheritedMode,
-      paused: lineage.isPausedAbove(),
+      paused: lineage.isPausedAbove() || latest.some(({ paused }) => paused),
       parentPolicies: [...parentPolicies],
     };
+  }
+
+  /** How the ancestors in other processes have last said that they stand. It can only tighten what they passed on. */
+  private latestOfOtherProcesses(): { ancestor: Ancestor; paused: boolean }[] {
+    const { self, passedAncestors } = this.lineage;
+    return passedAncestors.flatMap((ancestor) => {
+      const status = ancestor.session === undefined ? undefined : readStatus(self.agentDir, ancestor.session);
+      if (!status) return [];
+      // Nobody could end the pause of a Pi that has gone.
+      return { ancestor: { ...ancestor, own: ownModeIn(status) }, paused: status.paused && !isDead(status.id) };
+    });
   }
 
   /** A subagent takes a looser mode from its parent too. But acceptEdits was given for one project, and stays there. */

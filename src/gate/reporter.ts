@@ -37,7 +37,7 @@ function wordFooter({ mode, paused, logProblem, sandbox }: PiStatus, { problems 
 export class Reporter {
   readonly activity: Activity;
   private readonly needs: ReporterNeeds;
-  private told = { status: "", footer: "" };
+  private told = { status: "", footer: "", standing: "" };
 
   constructor(needs: ReporterNeeds) {
     this.needs = needs;
@@ -75,7 +75,7 @@ export class Reporter {
     this.save();
   }
 
-  /** For panes that open after this Pi has gone. */
+  /** For the Pis that this one has started, and for panes that open after it has gone. */
   save(): void {
     const policy = this.needs.judging.reader.read();
     if (this.activity.hasWorked) saveStatus(policy.agentDir, this.status(policy));
@@ -86,7 +86,9 @@ export class Reporter {
     const { ctx, judging, link } = this.needs;
     const policy = judging.reader.read();
     const status = this.status(policy);
-    const now = { status: JSON.stringify(status), footer: wordFooter(status, policy) };
+    const standing = JSON.stringify([status.ownMode, status.until, status.paused]);
+    const now = { status: JSON.stringify(status), footer: wordFooter(status, policy), standing };
+    if (now.standing !== this.told.standing) this.save();
     if (now.status !== this.told.status) link.tell({ type: "status", status });
     if (now.footer !== this.told.footer && ctx.hasUI) ctx.ui.setStatus("gatehouse", now.footer);
     this.told = now;

@@ -98,7 +98,8 @@ export class Lineage {
   readonly parents: Lineage[];
   /** The strictest session mode in the processes above. */
   readonly passedMode: Mode | undefined;
-  private readonly passedAncestors: Ancestor[];
+  /** Those in the processes above, as they stood when this one started. */
+  readonly passedAncestors: Ancestor[];
   private readonly family: SharedLineage;
 
   constructor(self: Relative) {

@@ -54,7 +54,7 @@ export function socketsIn(folder: string, kind: SocketKind): string[] {
 
 export const pidOf = (name: string): number => Number(NAME.exec(name)?.[2]);
 
-function isDead(name: string): boolean {
+export function isDead(name: string): boolean {
   try {
     return !process.kill(pidOf(name), 0);
   } catch (error) {

@@ -151,6 +151,40 @@ test("a child Pi process elsewhere keeps the denies and the stored mode of its p
   expect(results).toEqual([expect.stringMatching(/Denied by policy.*cat \*/), expect.stringMatching(/plan mode/)]);
 });
 
+test("a child Pi process follows a stricter session mode and a pause that came after its start", SLOW, async () => {
+  const scene = scratch();
+  scene.setGlobal([], "acceptEdits");
+  const parent = await host(scene, { choose: picks(/^Deny$/) });
+  await parent.runner.emit({
+    type: "tool_execution_start",
+    toolCallId: "a",
+    toolName: "bash",
+    args: { command: "pi" },
+  });
+  const { GATEHOUSE_ANCESTORS, GATEHOUSE_AGENT_DIR } = process.env;
+  const childRuns = async (command) =>
+    (await runPi(scene, [command], { env: { GATEHOUSE_ANCESTORS, GATEHOUSE_AGENT_DIR } })).results[0];
+  const pane = await paneEnd(scene);
+  const tell = async (control) => {
+    await expect
+      .poll(() => pane.pis.some(({ session }) => session === parent.sessionManager.getSessionId()))
+      .toBe(true);
+    await pane.control(pane.pis.find(({ session }) => session === parent.sessionManager.getSessionId()).id, control);
+  };
+
+  await tell({ kind: "mode", mode: "plan" });
+  expect(await childRuns("touch made")).toMatch(/plan mode/);
+  await tell({ kind: "mode", mode: "bypass" });
+  await tell({ kind: "pause", paused: true });
+  const running = childRuns("touch made");
+  const ask = await pane.nextAsk();
+  expect(ask.findings.map(({ cause }) => cause)).toContain("paused");
+  expect(scene.entries().find(({ id }) => id === ask.id).mode).toBe("acceptEdits");
+  await tell({ kind: "pause", paused: false });
+  await running;
+  expect(fs.existsSync(`${scene.project}/made`)).toBe(true);
+});
+
 test("a `subagent` tool whose children would not load the gate is a firm ask", async () => {
   const scene = scratch();
   scene.setGlobal(["allow subagent"]);
