@@ -19,6 +19,12 @@ const GOALS = [
   [30_000, 6],
 ];
 const DOWNLOAD_MB = 2048;
+const DOWNLOAD_ROUNDS = 3;
+const DOWNLOADS = [
+  { name: "Download through a tunnel of the proxy, as for HTTPS", flags: "--proxytunnel", framing: "sized" },
+  { name: "… by plain HTTP", flags: "", framing: "sized" },
+  { name: "… by plain HTTP, in chunks", flags: "", framing: "chunked" },
+];
 
 /** Each call follows a pause, as it follows the model's turn. */
 async function timed(act) {
@@ -85,12 +91,13 @@ async function benchCall(files, goal) {
 
 const SERVER = `const chunk = Buffer.alloc(1 << 20);
 const server = require("http").createServer(async (request, response) => {
-  response.setHeader("content-length", chunk.length * request.url.slice(1));
-  for (let left = request.url.slice(1); left > 0; left--) if (!response.write(chunk)) await require("events").once(response, "drain");
+  const [, megabytes, framing] = request.url.split("/");
+  if (framing !== "chunked") response.setHeader("content-length", chunk.length * megabytes);
+  for (let left = megabytes; left > 0; left--) if (!response.write(chunk)) await require("events").once(response, "drain");
   response.end();
 }).listen(0, "127.0.0.1", () => console.log(server.address().port));`;
 
-async function benchProxy() {
+export async function benchProxy() {
   const server = spawn(process.execPath, ["-e", SERVER]);
   const port = Number(await once(server.stdout, "data"));
   const scene = makeScene({ sandbox: true });
@@ -100,32 +107,41 @@ async function benchProxy() {
     dial: (_addresses, _port, onread) => connect({ host: "127.0.0.1", port, onread }),
   };
   const { sandbox, run } = openSandbox(scene, { outside });
-  const curl = (host, megabytes) => `curl -sfo /dev/null -w '%{speed_download}' http://${host}:${port}/${megabytes}`;
-  const proxied = async (megabytes) =>
-    Number(
-      (await run(`${curl("files.test", megabytes)} --proxytunnel`, { network: { decide: () => "allow" } })).output,
-    );
-  const direct = async () =>
-    Number((await promisify(execFile)("bash", ["-c", `${curl("127.0.0.1", DOWNLOAD_MB)} --noproxy '*'`])).stdout);
+  const curl = (host, megabytes, framing) =>
+    `curl -sfo /dev/null -w '%{speed_download}' http://${host}:${port}/${megabytes}/${framing}`;
+  const proxied = async ({ flags, framing }, megabytes = DOWNLOAD_MB) => {
+    const command = `${curl("files.test", megabytes, framing)} ${flags}`;
+    const { code, output } = await run(command, { network: { decide: () => "allow" } });
+    if (code !== 0) throw new Error(`${command} failed with ${code}`);
+    return Number(output);
+  };
+  const direct = async ({ framing }) => {
+    const command = `${curl("127.0.0.1", DOWNLOAD_MB, framing)} --noproxy '*'`;
+    return Number((await promisify(execFile)("bash", ["-c", command])).stdout);
+  };
 
-  await proxied(DOWNLOAD_MB / 8);
+  for (const download of DOWNLOADS) await proxied(download, DOWNLOAD_MB / 8);
   const before = process.memoryUsage.rss();
   let most = before;
   const sampler = setInterval(() => {
     most = Math.max(most, process.memoryUsage.rss());
   }, 20);
-  const speeds = { proxied: [], direct: [] };
-  for (let round = 0; round < 3; round++) {
-    speeds.proxied.push(await proxied(DOWNLOAD_MB));
-    speeds.direct.push(await direct());
+  for (const download of DOWNLOADS) {
+    const speeds = { proxied: [], direct: [] };
+    for (let round = 0; round < DOWNLOAD_ROUNDS; round++) {
+      speeds.proxied.push(await proxied(download));
+      speeds.direct.push(await direct(download));
+    }
+    const [ours, plain] = Object.values(speeds).map((each) => Math.round(median(each) / 2 ** 20));
+    const share = `${Math.round((100 * ours) / plain)}%`;
+    row(download.name, `${ours} MB/s (${share})`, `loopback ${plain} MB/s`, verdict("half", ours >= plain / 2));
   }
   clearInterval(sampler);
   server.kill();
   await sandbox.close();
   scene.remove();
-  const [ours, plain] = Object.values(speeds).map((each) => Math.round(median(each) / 2 ** 20));
-  row("Download through the proxy", `${ours} MB/s`, `loopback ${plain} MB/s`, verdict("half", ours >= plain / 2));
-  row(`… growth in memory over ${(3 * DOWNLOAD_MB) / 1024} GB`, `${Math.round((most - before) / 2 ** 20)} MB`);
+  const gigabytes = (DOWNLOADS.length * DOWNLOAD_ROUNDS * DOWNLOAD_MB) / 1024;
+  row(`… growth in memory over ${gigabytes} GB`, `${Math.round((most - before) / 2 ** 20)} MB`);
 }
 
 export async function benchSandbox() {

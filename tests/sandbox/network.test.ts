@@ -2,6 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { pipeline } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { destinationOf, isLinkLocal, leadsHome } from "../../src/sandbox/network/addresses.ts";
 import { SYSTEM_NETWORK } from "../../src/sandbox/network/proxy.ts";
@@ -85,17 +86,71 @@ sandboxTest("a host is asked about once for a call, and a refused one is never l
   expect(box.resolved).not.toContain("bad.test");
 });
 
-sandboxTest("a large download reaches a slow client whole", async () => {
+sandboxTest("a large download reaches a slow client whole, however it is framed", async () => {
   const box = await contained();
   const content = randomBytes(24 * 2 ** 20);
-  const { port } = await serve((_request, response) => {
-    response.removeHeader("transfer-encoding");
-    response.setHeader("connection", "close").write(content);
+  const { port } = await serve(({ url }, response) => {
+    if (url === "/sized") response.setHeader("content-length", content.length);
+    if (url === "/until-closed") response.setHeader("connection", "close").removeHeader("transfer-encoding");
+    for (let at = 0; at < content.length; at += 70_001) response.write(content.subarray(at, at + 70_001));
     response.end();
   });
-  const get = (flag) => `curl -s ${flag} http://files.test:${port}/ | { sleep 0.3; sha256sum; }`;
-  const { output } = await box.run(`${get("-p")}; ${get("")}`, { network: allowAll });
-  expect(output).toBe(`${createHash("sha256").update(content).digest("hex")}  -\n`.repeat(2));
+  const gets = ["-p", ""].flatMap((flag) =>
+    ["sized", "chunked", "until-closed"].map(
+      (path) => `{ curl -s ${flag} http://files.test:${port}/${path} || echo failed; } | { sleep 0.3; sha256sum; }`,
+    ),
+  );
+  const { output } = await box.run(gets.join("; "), { network: allowAll });
+  expect(output).toBe(`${createHash("sha256").update(content).digest("hex")}  -\n`.repeat(gets.length));
+});
+
+sandboxTest("a client keeps its connection through odd answers, and learns of a broken one", async () => {
+  const box = await contained();
+  const chunked = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
+  const sized = (length) => `HTTP/1.1 200 OK\r\nContent-Length: ${length}\r\n\r\n`;
+  const answers = {
+    empty: "HTTP/1.1 204 No Content\r\n\r\nstray",
+    interim: `HTTP/1.1 103 Early Hints\r\n\r\n${sized(2)}ok`,
+    long: `${sized(2)}ok${sized(6)}forged`,
+    trailer: `${chunked}2\r\nok\r\n0\r\nA: b\r\n\r\n`,
+    head: sized(9),
+    short: `${sized(9)}ok`,
+    unfinished: `${chunked}2\r\nok\r\n`,
+    malformed: `${chunked}2\r\nok\r\nzz\r\n`,
+    garbage: "no HTTP\r\n\r\n",
+    silent: "",
+  };
+  const { port } = await serve(({ url, socket }) => socket.end(answers[url.slice(1)]));
+  const curl = async (words) =>
+    (await box.run(`curl -s ${words.replace("/", `http://a.test:${port}/`)}`, { network: allowAll })).output;
+  expect(await curl("-w ' %{http_code} %{num_connects},' '/{empty,interim,long,trailer,long}'")).toBe(
+    ` 204 1,${"ok 200 0,".repeat(4)}`,
+  );
+  expect(await curl("-I '/{head,head}' | grep -c 'Length: 9'")).toBe("2\n");
+  expect(await curl("-w '=%{exitcode},' '/{short,unfinished,malformed}'")).toMatch(/^((ok)?=[1-9]\d*,){3}$/);
+  expect(await curl("-w '=%{http_code},' '/{garbage,silent}'")).toMatch(/^([^=]*=502,){2}$/);
+});
+
+sandboxTest("a large upload arrives whole, and a download that is given up is closed", async () => {
+  const box = await contained();
+  const content = randomBytes(8 * 2 ** 20);
+  put(`${box.project}/upload`, content);
+  const { port, requests } = await serve(async (request, response) => {
+    if (request.method === "GET") return response.write(content);
+    response.end(String(content.equals(await buffer(request))));
+  });
+  const url = `http://a.test:${port}/`;
+  const command = `curl -sT upload ${url}; curl -s ${url} | head -c 1 | wc -c`;
+  expect((await box.run(command, { network: allowAll })).output).toBe("true1\n");
+  await expect.poll(() => requests[1].socket.destroyed).toBe(true);
+});
+
+sandboxTest("the sandbox's loopback is not paced, and the host's setting stays", async (context) => {
+  const setting = "/proc/sys/net/ipv4/tcp_congestion_control";
+  if (/ \/proc\/sys proc ro,/.test(read("/proc/mounts"))) context.skip("the kernel's settings are read-only here");
+  const before = read(setting);
+  const box = await contained();
+  expect([(await box.run(`cat ${setting}`)).output, read(setting)]).toEqual(["reno\n", before]);
 });
 
 sandboxTest("an answer that comes after the client gave up covers the retry", async () => {

@@ -1,4 +1,5 @@
 // A process in the sandbox's network namespace, but not among its processes, where a call could kill it.
+import { writeFileSync } from "node:fs";
 import { connect, createServer, type Server } from "node:net";
 import { join } from "../network/join.ts";
 import { dissolveTemp } from "../session-temp.ts";
@@ -9,6 +10,18 @@ const SETTLE_MS = 100;
 
 const published = new Map<number, Server>();
 
+/**
+ * A new network namespace inherits the host's congestion control. One that paces, as BBR does, sets a timer for each
+ * packet on a loopback that has nothing to congest. Every kernel has Reno.
+ */
+function stopPacing(): void {
+  try {
+    writeFileSync("/proc/sys/net/ipv4/tcp_congestion_control", "reno");
+  } catch {
+    // A container may show these settings read-only. Only speed is lost.
+  }
+}
+
 function listen({ address, port }: Endpoint): void {
   const server = createServer().on("error", () => process.send?.({}));
   server.listen({ host: address, port, ipv6Only: true }, () => process.send?.({}, server, {}, () => server.close()));
@@ -18,6 +31,8 @@ function publish(server: Server, { address, port }: Endpoint): void {
   published.set(port, server);
   server.on("connection", (client) => join(client.setNoDelay(), connect({ host: address, port, noDelay: true })));
 }
+
+stopPacing();
 
 process.on("message", (order: PorterOrder, server) => {
   if (order.kind === "listen") return listen(order.at);

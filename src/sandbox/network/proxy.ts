@@ -4,12 +4,13 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse, STATUS_CODES } from "node:http";
 import { connect, isIP, type LookupFunction, type OnReadOpts, type Socket } from "node:net";
 import { networkInterfaces } from "node:os";
-import { pipeline } from "node:stream";
+import type { Writable } from "node:stream";
 import { type Destination, HOST_LOOPBACK } from "../../model/containment.ts";
 import { messageOf } from "../../model/errors.ts";
 import { wordProxyRefusal } from "../../wording/sandbox.ts";
 import { destinationOf, isLinkLocal, leadsHome } from "./addresses.ts";
 import type { CallNetwork } from "./admission.ts";
+import { AnswerRelay } from "./answer-relay.ts";
 import { Download } from "./download.ts";
 import { join } from "./join.ts";
 import { isSocks, requestTo, tunnelThrough, upstreamFor } from "./upstream.ts";
@@ -96,14 +97,10 @@ export class SandboxProxy {
       const port = Number(/:(\d+)$/.exec(incoming.url ?? "")?.[1] ?? 443);
       const { destination, call } = await this.admit(incoming, destinationOf(`http://${incoming.url}`, port));
       const upstream = this.upstreamFor(destination, "https");
-      const download = upstream ? undefined : new Download(client);
-      const server = await (upstream
-        ? tunnelThrough(upstream, destination)
-        : this.connect(destination, call, download));
+      const server = await (upstream ? tunnelThrough(upstream, destination) : this.connect(destination, call, client));
       if (client.destroyed) return void server.destroy();
       client.write("HTTP/1.1 200 Connection established\r\n\r\n");
       server.write(head);
-      download?.from(server);
       join(client, server.unref());
     } catch (error) {
       const status = statusOf(error);
@@ -119,12 +116,13 @@ export class SandboxProxy {
       const url = incoming.url ?? "";
       const wanted = url.startsWith("http://") ? destinationOf(url, 80) : undefined;
       const { destination, call } = await this.admit(incoming, wanted);
-      const outgoing = await this.requestFor(incoming, destination, call);
+      const relay = new AnswerRelay(response);
+      const outgoing = await this.requestFor(incoming, destination, call, relay);
       response.on("close", () => outgoing.destroy());
       incoming.pipe(outgoing.on("error", () => response.headersSent && response.destroy()));
       const [answer] = (await once(outgoing, "response")) as [IncomingMessage];
       response.writeHead(answer.statusCode ?? 502, answer.statusMessage, passedHeaders(answer.rawHeaders));
-      pipeline(answer, response, () => {});
+      relay.passBody(answer);
     } catch (error) {
       const status = statusOf(error);
       if (response.headersSent) response.destroy();
@@ -132,7 +130,7 @@ export class SandboxProxy {
     }
   }
 
-  private async requestFor(incoming: IncomingMessage, destination: Destination, call: CallNetwork) {
+  private async requestFor(incoming: IncomingMessage, destination: Destination, call: CallNetwork, relay: AnswerRelay) {
     const { host, pathname, search } = new URL(incoming.url ?? "");
     const sent = Object.entries(incoming.headers).filter(([name]) => !HOP_HEADERS.test(name));
     // The server must hear the name that was allowed, whatever the client put in its own header.
@@ -148,7 +146,9 @@ export class SandboxProxy {
         headers: { ...headers, ...proxy.headers },
       });
     }
-    const server = await (upstream ? tunnelThrough(upstream, destination) : this.connect(destination, call));
+    const server = upstream
+      ? await tunnelThrough(upstream, destination)
+      : relay.connectionTo(await this.connect(destination, call, relay.fromServer));
     return request({ method: incoming.method, path: pathname + search, headers, createConnection: () => server });
   }
 
@@ -168,8 +168,11 @@ export class SandboxProxy {
     return destination.host === HOST_LOOPBACK ? undefined : upstreamFor(destination, scheme, this.outside.env);
   }
 
-  /** A name is resolved only once it is allowed, since a lookup alone can carry data out. */
-  private async connect(destination: Destination, call: CallNetwork, onread?: OnReadOpts): Promise<Socket> {
+  /**
+   * What the server sends goes to `receiver`, not to the socket's stream.
+   * A name is resolved only once it is allowed, since a lookup alone can carry data out.
+   */
+  private async connect(destination: Destination, call: CallNetwork, receiver: Writable): Promise<Socket> {
     const { host, port } = destination;
     let addresses = host === HOST_LOOPBACK ? ["127.0.0.1"] : [host];
     if (host !== HOST_LOOPBACK && !isIP(host)) {
@@ -177,7 +180,9 @@ export class SandboxProxy {
       const own = ownAddresses();
       if (addresses.some((address) => leadsHome(address, own))) throw this.refuseLocal(destination, call);
     }
-    const socket = this.outside.dial(addresses, port, onread);
+    const download = new Download(receiver);
+    const socket = this.outside.dial(addresses, port, download);
+    download.from(socket);
     await once(socket, "connect");
     return socket;
   }
