@@ -75,10 +75,7 @@ async function mockRegistry(scene) {
     response.end(request.url.endsWith(".tgz") ? tarball : JSON.stringify(listing));
   });
   const host = `//registry.test:${registry.port}/`;
-  put(
-    `${scene.home}/.npmrc`,
-    `registry=http:${host}\n${host}:_authToken=${CANARY}\naudit=false\nupdate-notifier=false\n`,
-  );
+  put(`${scene.home}/.npmrc`, `registry=http:${host}\n${host}:_authToken=${CANARY}\naudit=false\n`);
   return registry;
 }
 
@@ -107,6 +104,22 @@ for (const hasOverlays of [true, false]) {
     },
   );
 }
+
+sandboxTest("npm looks for no update of itself, unless the user's own variable says so", async () => {
+  const scene = scratch();
+  const { requests } = await mockRegistry(scene);
+  put(`${scene.project}/package.json`, {
+    scripts: { check: "until test -e go; do sleep 0.05; done", brief: "sleep 1" },
+  });
+  const box = await contained(scene);
+  const network = { decide: () => "allow" };
+  expect([(await box.run("npm run brief", { network })).code, requests]).toEqual([0, []]);
+
+  const running = box.run("npm run check", { network, env: { ...scene.env, NPM_CONFIG_UPDATE_NOTIFIER: "true" } });
+  await expect.poll(() => requests.map(({ url }) => url)).toEqual(["/npm"]);
+  put(`${scene.project}/go`, "");
+  await running;
+});
 
 test.each([
   [

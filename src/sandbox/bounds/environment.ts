@@ -3,6 +3,7 @@
 import { holdsSecret } from "../../secrets/mask.ts";
 import { isNamedLikeAKey } from "../../secrets/names.ts";
 import { withoutUserInfo } from "./credentials.ts";
+import { quietingVariables } from "./quiet-tools.ts";
 
 const ADDRESSES = new Set([
   ...["SSH_AUTH_SOCK", "SSH_AGENT_PID", "SSH_ASKPASS", "GPG_AGENT_INFO", "GNOME_KEYRING_CONTROL", "KRB5CCNAME"],
@@ -29,7 +30,7 @@ function valueInside(name: string, value: string): string | undefined {
 }
 
 export function variablesInside(env: NodeJS.ProcessEnv, granted: readonly string[]): Record<string, string> {
-  const variables: Record<string, string> = {};
+  const variables = quietingVariables(env);
   for (const [name, value = ""] of Object.entries(env)) {
     const inside = granted.includes(name) ? value : valueInside(name, value);
     if (inside !== undefined) variables[name] = inside;
