@@ -2,7 +2,9 @@ import { allowCommand } from "../advice/allow-command.ts";
 import { offerFor } from "../advice/offer-for-ask.ts";
 import { maskText } from "../secrets/mask.ts";
 import { decisive, wordCall, wordWhy } from "../wording/findings.ts";
+import { wordDestination } from "../wording/sandbox.ts";
 import { clip, count, visible } from "../wording/visible.ts";
+import { connectsTo } from "./contained/connection.ts";
 import type { Judging } from "./judging.ts";
 import type { Judgement, Ruling } from "./ruling.ts";
 
@@ -23,31 +25,49 @@ function remediesFor(blocked: Judgement, judging: Pick<Judging, "judge">): strin
 const wordLine = (what: string, why: string): string =>
   `  ${visible(clip(maskText(clip(what, 2000)), 100))}  (${visible(why)})`;
 
-/** What a headless run says at its end, if calls were blocked. */
+class Section {
+  total = 0;
+  readonly lines = new Set<string>();
+
+  under(heading: string): string[] {
+    return this.total === 0 ? [] : [`gatehouse: ${heading}`, ...this.lines];
+  }
+}
+
+/** What a headless run says at its end, if calls were blocked or their connections refused. */
 export class BlockedSummary {
-  private total = 0;
-  private readonly lines = new Set<string>();
+  private readonly calls = new Section();
+  private readonly connections = new Section();
   private readonly commands = new Set<string>();
 
   add({ call, resolution, by, reason, judgement }: Ruling, judging: Pick<Judging, "judge">): void {
     // The agent only has to send it again.
     if (resolution === "postponed") return;
-    this.total++;
-    if (this.lines.size >= MOST_SHOWN) return;
+    const destination = connectsTo(call);
+    const section = destination ? this.connections : this.calls;
+    section.total++;
+    if (section.lines.size >= MOST_SHOWN) return;
     const finding = judgement && decisive(judgement.verdict.findings);
     if (resolution === "gate_error" || !judgement || !finding) {
-      this.lines.add(wordLine(call.tool, `the gate failed: ${reason}`));
+      section.lines.add(wordLine(call.tool, `the gate failed: ${reason}`));
       return;
     }
-    this.lines.add(wordLine(wordCall(call, judgement.policy), wordWhy(finding)));
+    const what = wordCall(call, judgement.policy);
+    section.lines.add(wordLine(destination ? `${wordDestination(destination)} for ${what}` : what, wordWhy(finding)));
     if (by !== "policy") return;
     for (const command of remediesFor(judgement, judging)) this.commands.add(`  ${visible(command)}`);
   }
 
   toString(): string {
-    if (this.total === 0) return "";
-    const heading = `gatehouse: ${count(this.total, "call was", "calls were")} blocked.`;
+    const { calls, connections } = this;
+    const refusals = [
+      ...calls.under(`${count(calls.total, "call was", "calls were")} blocked.`),
+      ...connections.under(
+        `${count(connections.total, "connection was", "connections were")} refused while commands ran.`,
+      ),
+    ];
+    if (refusals.length === 0) return "";
     const advice = this.commands.size > 0 ? ["To allow what only lacked an answer:", ...this.commands] : [];
-    return [heading, ...this.lines, ...advice, "See `gatehouse log --review`.", ""].join("\n");
+    return [...refusals, ...advice, "See `gatehouse log --review`.", ""].join("\n");
   }
 }

@@ -171,6 +171,8 @@ sandboxTest("with nobody to ask, a new host is refused and the summary says how 
   const { env, requests } = await upstream();
   const { results, stderr } = await play(scene, [program(scene, "get", "curl -s http://new.test/")], { env });
   expect(results[0]).toContain("new.test:80 was not allowed");
+  expect(stderr).toContain("1 connection was refused while commands ran.\n  new.test:80 for node get.js  (no rule");
+  expect(stderr).not.toContain("blocked");
   expect(stderr).toMatch(/gatehouse allow network '?new\.test/);
   expect(requests).toEqual([]);
 });

@@ -17,6 +17,9 @@ export function connectionCall(destination: Destination, command: unknown, ofCom
 }
 
 /** Undefined for any other call. */
+export const connectsTo = (call: Call): Destination | undefined => connections.get(call)?.destination;
+
+/** Undefined for any other call. */
 export function judgeConnection(call: Call, policy: Policy, session: Session): Judged | undefined {
   const connection = connections.get(call);
   if (!connection) return undefined;
