@@ -19,11 +19,13 @@ import { CallNetwork, type NetworkPolicy, OpenAsks } from "./network/admission.t
 import { type Outside, SYSTEM_NETWORK } from "./network/proxy.ts";
 import { NewPathWatch, type WatchedCall } from "./new-path-watch.ts";
 import { Placeholders } from "./placeholders.ts";
+import { noteUse, pruneSandboxes } from "./prune.ts";
 import { dissolveTemp, SessionTemp, tempNamesIn } from "./session-temp.ts";
 import { shortHash } from "./short-hash.ts";
 import { TEMP } from "./temp-names.ts";
 
 const OUTPUT_FOR_HINTS = 32 * 1024;
+const NOTE_USE_EVERY_MS = 60 * 60_000;
 
 export interface SandboxOptions {
   piFolders: PiFolders;
@@ -63,6 +65,8 @@ export class Sandbox {
   private readonly newPaths: NewPathWatch;
   private parts: { temp: SessionTemp; backend: Backend } | undefined;
   private toolchains: Toolchains | undefined;
+  private useNotedAt = 0;
+  private pruning: AbortController | undefined;
 
   /** Starts nothing, and writes nothing. */
   constructor(options: SandboxOptions) {
@@ -89,6 +93,7 @@ export class Sandbox {
       return { ending: { kind: "fault", fault: faultOf(error, this.stateFolder) }, notices };
     } finally {
       placeholders?.removeUnused();
+      this.pruneOnce();
     }
   }
 
@@ -118,6 +123,7 @@ export class Sandbox {
   async close(): Promise<SandboxNotice[]> {
     const { parts } = this;
     this.parts = undefined;
+    this.pruning?.abort();
     await parts?.backend.close();
     const notices = await this.newPaths.sweep();
     this.listings.keepOnly([]);
@@ -159,6 +165,7 @@ export class Sandbox {
     const { piFolders, socketFolder } = this.options;
     const sealed = [this.sandboxesFolder, socketFolder, `${TEMP}/gatehouse-${process.getuid?.()}`];
     for (const folder of [this.stateFolder, socketFolder]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    this.noteUse();
     if (!this.toolchains?.holdsFor(call.env)) this.toolchains = new Toolchains(piFolders, call.env, call.shell);
     const places = { listings: this.listings, toolchains: this.toolchains, tempFolder: temp.folder, sealed };
 
@@ -167,6 +174,19 @@ export class Sandbox {
     const bounds = computeBounds(gathering.input(), call.containment);
     this.listings.keepOnly([...gathering.orders.map(({ root }) => root.path), ...this.newPaths.roots()]);
     return { gathering, bounds };
+  }
+
+  private noteUse(): void {
+    if (Date.now() - this.useNotedAt < NOTE_USE_EVERY_MS) return;
+    this.useNotedAt = Date.now();
+    noteUse(this.stateFolder, this.options.piFolders.cwd);
+  }
+
+  /** In the background: no call waits for it. */
+  private pruneOnce(): void {
+    if (this.pruning || !this.parts) return;
+    this.pruning = new AbortController();
+    void pruneSandboxes(this.sandboxesFolder, this.pruning.signal);
   }
 
   private hintFor(call: ContainedCall, ending: ProcessEnding, bounds: Bounds, output: string): SandboxHint | undefined {

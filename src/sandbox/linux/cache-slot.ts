@@ -1,10 +1,22 @@
 // Where the changes to package caches are kept. An overlay's upper folder serves one Pi at a time.
 import { once } from "node:events";
-import { chmodSync, mkdirSync, rmSync } from "node:fs";
-import { createServer, type Server } from "node:net";
+import { chmodSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { connect, createServer, type Server } from "node:net";
 import { baseName } from "../../matching/paths.ts";
 import { codeOf } from "../../model/errors.ts";
+import { ownStatsOf } from "../bounds/links.ts";
 import { shortHash } from "../short-hash.ts";
+
+/** An abstract socket, which the kernel frees however the process ends. */
+const lockOf = (folder: string): string => `\0gatehouse-${shortHash(realpathSync.native(folder))}`;
+
+async function isLocked(folder: string): Promise<boolean> {
+  const socket = connect(lockOf(folder));
+  const failure = await once(socket, "connect").then(() => undefined, codeOf);
+  socket.destroy();
+  return failure !== "ECONNREFUSED";
+}
 
 /** One running Pi's share of a project's sandbox folder. The next Pi that gets it finds its caches warm. */
 export class CacheSlot {
@@ -16,10 +28,18 @@ export class CacheSlot {
     this.lock = lock;
   }
 
-  /** The lock is an abstract socket, which the kernel frees however the process ends. */
+  /** Whether a running Pi has a sandbox in this project. */
+  static async isAnyClaimed(stateFolder: string): Promise<boolean> {
+    const slots = `${stateFolder}/slots`;
+    for (const name of ownStatsOf(slots) ? await readdir(slots) : [])
+      if (await isLocked(`${slots}/${name}`)) return true;
+    return false;
+  }
+
   static async claim(stateFolder: string, number = 0): Promise<CacheSlot> {
     const folder = `${stateFolder}/slots/${number}`;
-    const lock = createServer((socket) => socket.destroy()).listen(`\0gatehouse-${shortHash(folder)}`);
+    mkdirSync(folder, { recursive: true });
+    const lock = createServer((socket) => socket.destroy()).listen(lockOf(folder));
     try {
       await once(lock, "listening");
     } catch (error) {
