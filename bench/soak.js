@@ -1,5 +1,6 @@
 // node bench/soak.js [CALLS] [PIS], after a build. Linux only. The sandbox must work, unless SANDBOX=off leaves it out.
-// Real Pis and two panes work through the calls while each part is killed now and then. Exits 1 on any fault.
+// Real Pis and two panes work through the calls, with connections and reverts, while each part is killed now and then.
+// Exits 1 on any fault.
 import fs from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { OperatorEnd } from "../src/link/operator-end.ts";
@@ -10,7 +11,9 @@ import { CLI, makeScene } from "../tests/support/scene.ts";
 import { openTerminal } from "../tests/support/terminal.ts";
 import { median, megabytes, row, verdict } from "./measure.js";
 import * as checks from "./soak/checks.js";
+import * as network from "./soak/network.js";
 import { descendantsOf, isRunning, kill, sessionFoldersOf, unlessGone, workingIn } from "./soak/processes.js";
+import { Reverter } from "./soak/reverts.js";
 import { Worker } from "./soak/worker.js";
 
 const [CALLS = 20_000, PIS = 8] = process.argv.slice(2).map(Number);
@@ -27,7 +30,9 @@ const scene = makeScene({ sandbox: CONTAINED });
 const temporary = `${scene.root}/tmp`;
 fs.mkdirSync(temporary);
 scene.env.TMPDIR = temporary;
-const rules = ["ask bash sh work.sh ask-*", "deny bash sh work.sh deny-*"];
+const server = await network.startServer();
+Object.assign(scene.env, server.env);
+const rules = ["ask bash sh work.sh ask-*", "deny bash sh work.sh deny-*", ...network.NETWORK_RULES];
 if (CONTAINED) scene.setGlobal(rules, "acceptEdits", { sandbox: "required" });
 else scene.setGlobal([...rules, "allow bash sh work.sh *"], "acceptEdits", { sandbox: "off" });
 const obstacle = CONTAINED && probeSandbox({ cwd: scene.project, env: scene.env }).obstacle;
@@ -37,9 +42,10 @@ if (obstacle) {
 }
 
 const random = seeded(1);
+const reverter = new Reverter(scene);
 const workers = Array.from(
   { length: PIS },
-  (_, index) => new Worker(scene, `agent-${index}`, Math.ceil(CALLS / PIS), { jobs: CONTAINED }),
+  (_, index) => new Worker(scene, `agent-${index}`, Math.ceil(CALLS / PIS), { contained: CONTAINED, reverter }),
 );
 const callsDone = () => workers.reduce((sum, { done }) => sum + done, 0);
 const running = () => workers.filter(({ child }) => child);
@@ -163,6 +169,7 @@ process.on("exit", () => {
 
 const started = Date.now();
 await untilSettled(Promise.all(workers.map((worker) => worker.run())), tick);
+await reverter.finished;
 const seconds = Math.round((Date.now() - started) / 1000);
 
 // What a killed Pi leaves is cleared by the next one, so each project gets a last session that ends by itself.
@@ -176,13 +183,17 @@ await setTimeout(2000);
 
 const entries = scene.entries();
 const each = (check) => workers.flatMap((worker) => check(worker, entries));
-const failed = each(checks.failedCalls);
+const fetches = workers.flatMap((worker) => network.fetchesOf(worker, entries, server));
+const failed = [...each(checks.failedCalls), ...network.failedFetches(fetches), ...reverter.refusals];
 const faults = {
   "Pis that crashed": workers.flatMap(({ name, crashes }) => crashes.map((crash) => `${name}: ${crash}`)),
   "Asks lost": each(checks.lostAsks),
   "Calls that ran against the log": each(checks.wrongRuns),
   ...(CONTAINED && { "Calls uncontained": each(checks.uncontainedRuns) }),
-  "Allowed calls that failed, beyond one for each kill in a sandbox": failed.length > kills.sandbox ? failed : [],
+  "Connections made against the log": network.wrongConnections(fetches),
+  "Reverts that left other files than before": reverter.wrongReverts,
+  "Allowed calls, fetches and reverts that failed, beyond one for each kill in a sandbox":
+    failed.length > kills.sandbox ? failed : [],
   "Processes left": stillRunning().map(({ pid, name }) => `${pid} ${name}`),
   "Mounts left": checks.mountsLeft(scene),
   "Files left": [
@@ -198,7 +209,7 @@ const longest = (gated) =>
     .map(({ samples }) => growth(samples))
     .reduce((a, b) => (b.calls > a.calls ? b : a));
 const gated = longest(true);
-const control = new Worker(scene, "ungated", gated.calls, { gated: false, jobs: false });
+const control = new Worker(scene, "ungated", gated.calls, { gated: false, contained: false });
 await untilSettled(control.run(), () => observe(control.child ? [control] : []));
 const ungated = longest(false);
 const pane = growth(memory.pane);
@@ -209,7 +220,11 @@ const runs = workers.reduce((sum, worker) => sum + worker.runs.length, 0);
 console.log(
   `${callsDone()} calls by ${PIS} Pis in ${seconds} s: ${asks} asks (${byPane} answered in a pane), ${runs} runs checked.`,
 );
-if (!CONTAINED) console.log("With no sandbox: bounds and background jobs were not tried.");
+const downloads = fetches.filter(({ isWhole }) => isWhole).length;
+console.log(
+  `${fetches.length} connections (${downloads} downloads came whole), ${reverter.reverted.length} reverts. ${failed.length} calls, fetches or reverts failed.`,
+);
+if (!CONTAINED) console.log("With no sandbox: bounds, connections and background jobs were not tried.");
 console.log(
   `Killed: ${kills.pi} Pis, ${kills.pane} panes, ${kills.sandbox} processes below a Pi. Sandboxes seen: ${sessionFolders.size}.\n`,
 );
@@ -222,6 +237,7 @@ const paneIsFlat = pane.to - pane.from <= MEMORY_SLACK_MB;
 row(`A Pi's memory over ${gated.calls} calls`, sizes(gated), `no gate ${sizes(ungated)}`, verdict("flat", piIsFlat));
 row(`A pane's memory over ${pane.calls} calls`, sizes(pane), "", verdict("flat", paneIsFlat));
 
+if (failed.length > 0) console.log(`\nFailed:\n  ${failed.slice(0, 10).join("\n  ")}`);
 const found = Object.entries(faults).filter(([, lines]) => lines.length > 0);
 for (const [what, lines] of found) console.log(`\n${what}:\n  ${lines.slice(0, 10).join("\n  ")}`);
 if (found.length === 0) scene.remove();

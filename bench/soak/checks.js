@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { letsRun } from "../../src/model/entry.ts";
 
-const PROJECT_FILES = [".git", "notes", "runs.txt", "src", "work.sh"];
+const PROJECT_FILES = [".git", "fetched.txt", "notes", "runs.txt", "src", "trials", "work.sh"];
 const LEFT_BEHIND = /\.(sock|lock|tmp)$/;
 
 const tagOf = ({ input }) => /^sh work\.sh (\S+)$/.exec(input?.command ?? "")?.[1];
@@ -10,7 +10,7 @@ const tagOf = ({ input }) => /^sh work\.sh (\S+)$/.exec(input?.command ?? "")?.[
 /** The entry that decided each tagged call of a worker. */
 function decisionsOf(worker, entries) {
   const decided = entries.filter(
-    (entry) => entry.cwd === worker.project && entry.resolution && entry.resolution !== "waiting",
+    (entry) => entry.cwd === worker.project && entry.tool === "bash" && entry.resolution !== "waiting",
   );
   return new Map(decided.map((entry) => [tagOf(entry), entry]));
 }
