@@ -43,6 +43,7 @@ export type SandboxFault =
   | { kind: "start-failed"; detail: string }
   | { kind: "mount-failed"; detail: string }
   | { kind: "too-many-mounts"; limit: number }
+  | { kind: "folder-too-large"; path: string; limit: number }
   | { kind: "disk-full"; path: string }
   /** The only fault after which a part of the command may have run. */
   | { kind: "holder-died" };

@@ -8,7 +8,7 @@ import { globalFolder } from "../model/layout.ts";
 import { type Backend, FaultError, type ProcessEnding, type ShellCommand } from "./backend.ts";
 import type { Bounds } from "./bounds/bounds.ts";
 import { computeBounds } from "./bounds/compute.ts";
-import { type BoundsRequest, Gathering, warmUpProject } from "./bounds/gather.ts";
+import { type BoundsRequest, Gathering, type SessionPlaces, warmUpProject } from "./bounds/gather.ts";
 import { ownStatsOf } from "./bounds/links.ts";
 import { Listings } from "./bounds/listings.ts";
 import { Toolchains } from "./bounds/toolchains.ts";
@@ -137,8 +137,10 @@ export class Sandbox {
     temp.adopt(call.ownTempNames ?? []);
     notices.push(...(await this.sweep()));
     await warmUpProject(call.judge, this.listings);
+    const places = this.placesFor(call, temp);
+    await new Gathering(call, places).warmUp();
     await this.listings.catchUp();
-    const { gathering, bounds } = this.boundsOf(call, temp);
+    const { gathering, bounds } = this.boundsOf(call, places);
     const absent = tempNamesIn(call.command).filter((name) => !ownStatsOf(`${TEMP}/${name}`));
     const ended = this.newPaths.callStarts(call, gathering.orders);
 
@@ -161,14 +163,16 @@ export class Sandbox {
     }
   }
 
-  private boundsOf(call: ContainedCall, temp: SessionTemp) {
+  private placesFor(call: ContainedCall, temp: SessionTemp): SessionPlaces {
     const { piFolders, socketFolder } = this.options;
     const sealed = [this.sandboxesFolder, socketFolder, `${TEMP}/gatehouse-${process.getuid?.()}`];
     for (const folder of [this.stateFolder, socketFolder]) mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.noteUse();
     if (!this.toolchains?.holdsFor(call.env)) this.toolchains = new Toolchains(piFolders, call.env, call.shell);
-    const places = { listings: this.listings, toolchains: this.toolchains, tempFolder: temp.folder, sealed };
+    return { listings: this.listings, toolchains: this.toolchains, tempFolder: temp.folder, sealed };
+  }
 
+  private boundsOf(call: ContainedCall, places: SessionPlaces) {
     call.judge.lookAfresh();
     const gathering = new Gathering(call, places);
     const bounds = computeBounds(gathering.input(), call.containment);

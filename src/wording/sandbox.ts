@@ -76,6 +76,8 @@ export function wordFault(fault: SandboxFault): string {
       return `The command did not run, because the sandbox could not be set up: ${fault.detail}`;
     case "too-many-mounts":
       return `The command did not run: the rules single out more than ${fault.limit} files, which is more than the sandbox can guard. Rules that name folders need fewer.`;
+    case "folder-too-large":
+      return `The command did not run: ${fault.path} holds more than ${fault.limit} entries, too many to hide the secrets among. Name a smaller folder, or ${LEAVE}.`;
     case "disk-full":
       return `The command did not run, because the disk that holds ${fault.path} is full.`;
     case "holder-died":

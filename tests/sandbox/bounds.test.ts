@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
 import { PROJECT_POLICY_FOLDER } from "../../src/model/layout.ts";
+import { SURVEY_LIMITS } from "../../src/sandbox/bounds/gather.ts";
 import { gitNeedsHost } from "../../src/sandbox/bounds/repositories.ts";
 import { CANARY, put, read, scratch } from "../support/scratch.ts";
 import { contained, sandboxTest } from "./support.ts";
@@ -217,6 +218,20 @@ sandboxTest("what a rule or an answer allows outside is there, less its secrets"
   });
   expect(home.output).toContain("shared");
   expect(home.output).not.toContain("Host example");
+});
+
+sandboxTest("a large folder that a call names is shown less all its secrets, or not at all", async () => {
+  const box = await contained();
+  const limits = { ...SURVEY_LIMITS };
+  onTestFinished(() => void Object.assign(SURVEY_LIMITS, limits));
+  SURVEY_LIMITS.outside = 50;
+  for (let number = 0; number < 50; number++) put(`${box.outside}/${number}`, "");
+  put(`${box.outside}/far/.env`, CANARY);
+  const reading = () =>
+    box.run("cat out-link/data.txt out-link/far/.env", { basis: "allowed", cleared: "ls out-link/" });
+  expect((await reading()).output).toMatch(/^outside\n#.*\n$/);
+  SURVEY_LIMITS.named = 50;
+  expect((await reading()).ending.fault).toEqual({ kind: "folder-too-large", path: box.outside, limit: 50 });
 });
 
 sandboxTest("saved tool output can be read, and the rest of the real /tmp cannot", async () => {

@@ -21,11 +21,11 @@ import type { Listings } from "./listings.ts";
 import type { CheckedPath, PathJudge } from "./path-judge.ts";
 import { dataFoldersOf } from "./repositories.ts";
 import { rootOfRule } from "./rule-roots.ts";
-import { Survey, type SurveyOrder } from "./survey.ts";
+import { hasSurveyed, Survey, type SurveyOrder } from "./survey.ts";
 import type { Toolchains } from "./toolchains.ts";
 
-/** The most entries that are looked through for secrets: in the project, and in each folder outside it. */
-export const SURVEY_LIMITS = { project: LIMITS.folderEntries, outside: 100_000 };
+/** The most entries that are looked through for secrets: in the project, in a folder that the call names, and in any other. */
+export const SURVEY_LIMITS = { project: LIMITS.folderEntries, named: LIMITS.folderEntries, outside: 100_000 };
 
 const ABSOLUTE_PATH = /(?<![\w.~$}:/-])(~?\/[\w@%+=.,/-]+)/g;
 const MOST_MENTIONS = 32;
@@ -60,9 +60,10 @@ function existingAs(access: PathAccess, paths: readonly string[]): BoundPath[] {
   });
 }
 
-export function warmUpProject(judge: PathJudge, listings: Listings): Promise<void> {
+export async function warmUpProject(judge: PathJudge, listings: Listings): Promise<void> {
+  if (hasSurveyed(judge)) return;
   const root = judge.judge(judge.policy.cwd, "folder");
-  return new Survey(listings, judge, { root, limit: SURVEY_LIMITS.project, inToolchain: false }).warmUp();
+  await new Survey(listings, judge, { root, limit: SURVEY_LIMITS.project, inToolchain: false }).warmUp();
 }
 
 export class Gathering {
@@ -82,7 +83,20 @@ export class Gathering {
     this.grants = grantedPathsOf(request.containment, { judge: this.judge, judgePath, tempFolder: places.tempFolder });
   }
 
-  /** Throws a `FaultError` if the project is too large. */
+  /** Looks through the folders that the call names outside the project without freezing Pi, for a later `input`. */
+  async warmUp(): Promise<void> {
+    for (const grant of this.grants.granted) {
+      if (grant.kind !== "folder" || isWithin(grant.path, this.judge.policy.cwd) || !this.needsSurvey(grant)) continue;
+      const root = this.judge.judge(grant.path, "folder");
+      await new Survey(this.places.listings, this.judge, {
+        root,
+        limit: SURVEY_LIMITS.named,
+        inToolchain: false,
+      }).warmUp();
+    }
+  }
+
+  /** Throws a `FaultError` if the project, or a folder that the call names, is too large. */
   input(): BoundsInput {
     const { cwd, home, agentDir } = this.judge.policy;
     const { env, containment, leftOut = [] } = this.request;
@@ -201,15 +215,26 @@ export class Gathering {
   }
 
   private addGranted(grant: GrantedPath): void {
-    const { predicted } = this.request.containment;
     const root = this.judgePath(grant.path);
     if (!root) return;
+    if (this.needsSurvey(grant)) this.addWhole(root);
+    else if (!this.found.has(root.path)) this.add([root]);
+  }
+
+  private addWhole(root: CheckedPath): void {
+    const limit = SURVEY_LIMITS.named;
+    const { paths, isWhole } = this.survey(root, limit);
+    if (!isWhole) throw new FaultError({ kind: "folder-too-large", path: root.path, limit });
+    this.add(paths);
+  }
+
+  private needsSurvey(grant: GrantedPath): boolean {
+    const { predicted } = this.request.containment;
     const isNamed = this.request.containment.paths.some(({ path, real = path }) => real === grant.path);
     // A predicted call opens no file in a folder that it lists, or that it only needs for a name in it.
     const opensNothing = predicted && (grant.access === "list" || !isNamed);
     const isKnown = this.isSurveyed(grant.path) || this.places.toolchains.covers(grant.path);
-    if (!opensNothing && !isKnown) this.add(this.survey(root, SURVEY_LIMITS.outside).paths);
-    else if (!this.found.has(root.path)) this.add([root]);
+    return !opensNothing && !isKnown;
   }
 
   /** For the folders that are shown without a whole survey. */

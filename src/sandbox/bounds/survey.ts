@@ -44,6 +44,8 @@ const ENTRIES_IN_A_STEP = 2000;
 
 const judgedListings = new WeakMap<PathJudge, WeakMap<Listing, JudgedListing>>();
 
+export const hasSurveyed = (judge: PathJudge): boolean => judgedListings.has(judge);
+
 const differs = (a: CheckedPath, b: CheckedPath): boolean => a.read !== b.read || a.write !== b.write;
 
 export function kindOf(entry: Pick<Dirent, "isDirectory" | "isSymbolicLink" | "isSocket">): PathKind {
@@ -74,7 +76,6 @@ export class Survey {
 
   /** The first survey of a large tree takes seconds. This makes it without freezing Pi, and `run` finds it kept. */
   async warmUp(): Promise<void> {
-    if (judgedListings.has(this.judge)) return;
     for (const _ of this.steps()) await setImmediate();
   }
 
