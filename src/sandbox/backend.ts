@@ -1,6 +1,6 @@
 // The seam between bounds and an operating system's way of enforcing them.
 import type { SandboxFault, SandboxNotice } from "../model/containment.ts";
-import type { Bounds } from "./bounds/bounds.ts";
+import type { BoundPath, Bounds } from "./bounds/bounds.ts";
 import type { CallNetwork } from "./network/admission.ts";
 
 export class FaultError extends Error {
@@ -38,6 +38,8 @@ export interface BackendResult {
   notices: SandboxNotice[];
   /** Whether a process that the command started still runs. */
   hasJobs(): boolean;
+  /** Hides more from those processes. */
+  hide(paths: readonly BoundPath[]): Promise<void>;
 }
 
 export interface Backend {

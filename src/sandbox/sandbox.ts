@@ -13,6 +13,7 @@ import { ownStatsOf } from "./bounds/links.ts";
 import { Listings } from "./bounds/listings.ts";
 import { Toolchains } from "./bounds/toolchains.ts";
 import { hintFor } from "./hints.ts";
+import { LateSecrets } from "./late-secrets.ts";
 import { LinuxBackend } from "./linux/linux-backend.ts";
 import type { SandboxPrograms } from "./linux/probe.ts";
 import { CallNetwork, type NetworkPolicy, OpenAsks } from "./network/admission.ts";
@@ -63,6 +64,7 @@ export class Sandbox {
   private readonly listings = new Listings();
   private readonly asks = new OpenAsks();
   private readonly newPaths: NewPathWatch;
+  private readonly lateSecrets: LateSecrets;
   private parts: { temp: SessionTemp; backend: Backend } | undefined;
   private toolchains: Toolchains | undefined;
   private useNotedAt = 0;
@@ -75,6 +77,7 @@ export class Sandbox {
     this.sandboxesFolder = `${globalFolder(options.piFolders)}/sandbox`;
     this.stateFolder = `${this.sandboxesFolder}/${baseName(cwd).slice(0, 40)}-${shortHash(cwd)}`;
     this.newPaths = new NewPathWatch(this.listings, `${this.stateFolder}/set-aside`);
+    this.lateSecrets = new LateSecrets(cwd);
   }
 
   /** Where the session's /tmp really lies, once it has one. */
@@ -140,7 +143,7 @@ export class Sandbox {
     const places = this.placesFor(call, temp);
     await new Gathering(call, places).warmUp();
     await this.listings.catchUp();
-    const { gathering, bounds } = this.boundsOf(call, places);
+    const { gathering, bounds, judged } = this.boundsOf(call, places);
     const absent = tempNamesIn(call.command).filter((name) => !ownStatsOf(`${TEMP}/${name}`));
     const ended = this.newPaths.callStarts(call, gathering.orders);
 
@@ -152,8 +155,10 @@ export class Sandbox {
     const network = new CallNetwork(call.command, call.network, this.asks);
     let hasJobs = () => false;
     try {
+      await this.lateSecrets.hideFromJobs(judged);
       const result = await backend.run({ ...call, onData, bounds, network, sockets: gathering.sockets() });
       hasJobs = result.hasJobs;
+      this.lateSecrets.callEnded({ hasJobs, hide: result.hide, containment: call.containment, bounds, judged });
       notices.push(...result.notices);
       if (bounds.paths.some(({ path }) => path === TEMP)) temp.adopt(absent);
       return { ending: result.ending, hint: network.refusal ?? this.hintFor(call, result.ending, bounds, output) };
@@ -175,9 +180,10 @@ export class Sandbox {
   private boundsOf(call: ContainedCall, places: SessionPlaces) {
     call.judge.lookAfresh();
     const gathering = new Gathering(call, places);
-    const bounds = computeBounds(gathering.input(), call.containment);
+    const input = gathering.input();
+    const bounds = computeBounds(input, call.containment);
     this.listings.keepOnly([...gathering.orders.map(({ root }) => root.path), ...this.newPaths.roots()]);
-    return { gathering, bounds };
+    return { gathering, bounds, judged: input.judged };
   }
 
   private noteUse(): void {

@@ -353,6 +353,29 @@ sandboxTest("a file that the host replaces is guarded again for jobs that still 
   expect([read(`${scene.project}/seen`), read(`${scene.project}/.envrc`)]).toEqual(["", CANARY]);
 });
 
+sandboxTest("a secret or a rule that comes later binds a job from the next call on", async () => {
+  const box = await contained();
+  const serving = (name) =>
+    `node -e 'net.createServer((s) => s.on("data", (file) => fs.readFile(String(file), (e, text) => s.end(text ?? "-")))).listen("${name}")' >&- 2>&- &
+    until test -S ${name}; do sleep 0.05; done`;
+  await box.run(serving("/tmp/.unasked"));
+  await box.run(serving("/tmp/.allowed"), { basis: "allowed", containment: { seesEnvFiles: true } });
+  const files = [".env.local", "docs/id_rsa", "data/a.csv", "plain.txt"];
+  const leaksOf = async (name) => {
+    const get = (file) => `node -e 'const s = net.connect("${name}"); s.write("${file}"); s.pipe(process.stdout)'`;
+    const { output } = await box.run(files.map(get).join("; "), { basis: "read-only" });
+    return files.filter((file) => output.includes(`<${file}>`));
+  };
+  for (const file of files) put(`${box.project}/${file}`, `<${file}>`);
+  expect(await leaksOf("/tmp/.unasked")).toEqual(["data/a.csv", "plain.txt"]);
+
+  box.setGlobal(["deny read data/**"]);
+  expect(await leaksOf("/tmp/.unasked")).toEqual(["plain.txt"]);
+  expect(await leaksOf("/tmp/.allowed")).toEqual([".env.local", "plain.txt"]);
+  box.setGlobal(["deny read .env.local"]);
+  expect(await leaksOf("/tmp/.allowed")).toEqual(["plain.txt"]);
+});
+
 sandboxTest("an unasked call cannot change what a checkpoint left out", async () => {
   const box = await contained();
   const leftOut = [`${box.project}/build/out.js`];

@@ -112,6 +112,10 @@ export class Namespaces {
     return this.calls.includes(call);
   }
 
+  guard({ process, guardedFiles }: LiveCall): Promise<void> {
+    return guardedFiles.restore(process.mounts, this.holder, this.options.programs);
+  }
+
   /** A call's token holds for as long as it has a process. */
   dropFinished(): void {
     const live = new Set(this.holder.pids().map((pid) => this.holder.mountsOf(pid)));
@@ -138,10 +142,7 @@ export class Namespaces {
 
   private async watch(): Promise<void> {
     this.dropFinished();
-    for (const { process, guardedFiles } of this.calls) {
-      const [pid] = process.mounts === undefined ? [] : this.holder.pidsIn(process.mounts);
-      if (pid) guardedFiles.restore(pid, this.holder, this.options.programs);
-    }
+    for (const call of this.calls) void this.guard(call);
     if (this.holder.isAlive) await this.loopback.update(this.isIdle ? "no" : "if-changed");
     // The processes of a holder that is killed go before it does.
     if (this.hadJobs && this.isIdle && (await this.holder.answers())) this.hadJobs = !this.isIdle;

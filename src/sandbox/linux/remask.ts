@@ -1,5 +1,7 @@
-// When the host replaces a file by a rename, as editors do, the kernel drops the mount on it for jobs that still run.
+// Guards paths for jobs that still run: one that the host replaced, as editors do by a rename, so that the kernel
+// dropped the mount on it, and one that has become a secret since they started.
 import { execFile } from "node:child_process";
+import type { BoundPath } from "../bounds/bounds.ts";
 import { ownStatsOf } from "../bounds/links.ts";
 import type { Holder } from "./holder.ts";
 import type { Mount } from "./mounts.ts";
@@ -7,35 +9,68 @@ import type { SandboxPrograms } from "./probe.ts";
 
 const MOST_FAILURES = 10;
 
-const identityOf = (path: string): string | undefined => {
-  const stats = ownStatsOf(path);
-  return stats?.isFile() ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
-};
+interface Guard {
+  path: string;
+  isFolder: boolean;
+  isHidden: boolean;
+  /** Of what lay there when it was last covered. */
+  identity?: string | undefined;
+}
 
-/** The files of one call that are hidden or read-only. */
+function identityOf({ path, isFolder }: Guard): string | undefined {
+  const stats = ownStatsOf(path);
+  return stats && (isFolder ? stats.isDirectory() : stats.isFile()) ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
+}
+
+function mountWords({ path, isFolder, isHidden }: Guard): string[] {
+  if (!isHidden) return ["--bind", "-o", "ro,nosuid,nodev", path, path];
+  return isFolder ? ["-t", "tmpfs", "-o", "ro", "tmpfs", path] : ["--bind", "/dev/null", path];
+}
+
+/** The files of one call that are hidden or read-only, and the folders that were hidden from it later. */
 export class GuardedFiles {
-  private readonly files: { path: string; isHidden: boolean; identity: string | undefined }[];
+  private readonly guards = new Map<string, Guard>();
   private failures = 0;
+  private last = Promise.resolve();
 
   constructor(mounts: Mount[]) {
-    this.files = mounts.flatMap((mount) => {
-      if (mount.kind !== "read" || mount.isFolder) return [];
-      return { path: mount.path, isHidden: mount.source !== mount.path, identity: identityOf(mount.path) };
-    });
+    for (const mount of mounts) {
+      if (mount.kind !== "read" || mount.isFolder) continue;
+      const guard = { path: mount.path, isFolder: false, isHidden: mount.source !== mount.path };
+      this.guards.set(guard.path, { ...guard, identity: identityOf(guard) });
+    }
   }
 
-  /** Guards each replaced file again, in the mount namespace of this process of the call. */
-  restore(pid: string, holder: Holder, { nsenter, mount }: SandboxPrograms): void {
-    for (const file of this.files) {
-      const identity = identityOf(file.path);
-      if (!mount || identity === undefined || identity === file.identity) continue;
-      file.identity = identity;
+  /** Takes effect with the next `restore`. */
+  hide(paths: readonly BoundPath[]): void {
+    for (const { path, isFolder } of paths) {
+      const known = this.guards.get(path);
+      if (!known?.isHidden || known.isFolder !== isFolder) this.guards.set(path, { path, isFolder, isHidden: true });
+    }
+  }
+
+  /** Covers each path that lies open in this mount namespace. */
+  restore(mounts: string | undefined, holder: Holder, programs: SandboxPrograms): Promise<void> {
+    this.last = this.last.then(async () => {
+      for (const guard of this.guards.values()) {
+        // Where no process can be started, the next check tries again.
+        if (mounts) await this.cover(guard, mounts, holder, programs).catch(() => {});
+      }
+    });
+    return this.last;
+  }
+
+  private async cover(guard: Guard, mounts: string, holder: Holder, { nsenter, mount }: SandboxPrograms) {
+    const identity = identityOf(guard);
+    if (!mount || identity === undefined || identity === guard.identity) return;
+    // A process may end before it is entered. Then another is tried.
+    for (const pid of holder.pidsIn(mounts)) {
       const entering = [...holder.entering("user", "pid"), `--mount=${holder.procOf(pid)}/ns/mnt`];
-      const what = file.isHidden ? ["/dev/null"] : ["-o", "ro,nosuid,nodev", file.path];
-      execFile(nsenter, [...entering, mount, "--no-mtab", "--bind", ...what, file.path], { env: {} }, (error) => {
-        // The process may have ended meanwhile. Another is tried next time.
-        if (error && ++this.failures < MOST_FAILURES) file.identity = undefined;
-      });
+      const words = [...entering, mount, "--no-mtab", ...mountWords(guard)];
+      const hasFailed = await new Promise((done) => execFile(nsenter, words, { env: {} }, done));
+      if (hasFailed && ++this.failures < MOST_FAILURES) continue;
+      guard.identity = identity;
+      return;
     }
   }
 }
