@@ -8,7 +8,7 @@ import { SandboxManager } from "@anthropic-ai/sandbox-runtime";
 import { probeSandbox } from "../src/sandbox/linux/probe.ts";
 import { wordObstacle } from "../src/wording/sandbox.ts";
 import { openSandbox } from "../tests/sandbox/open-sandbox.ts";
-import { makeScene, put, ROOT } from "../tests/support/scene.ts";
+import { makeScene, put, ROOT, read } from "../tests/support/scene.ts";
 import { median, ms, row, verdict } from "./measure.js";
 
 const ROUNDS = 31;
@@ -121,6 +121,8 @@ export async function benchProxy() {
   };
 
   for (const download of DOWNLOADS) await proxied(download, DOWNLOAD_MB / 8);
+  // One that paces, as BBR does, slows the reference.
+  const congestionControl = read("/proc/sys/net/ipv4/tcp_congestion_control").trim();
   const before = process.memoryUsage.rss();
   let most = before;
   const sampler = setInterval(() => {
@@ -134,7 +136,12 @@ export async function benchProxy() {
     }
     const [ours, plain] = Object.values(speeds).map((each) => Math.round(median(each) / 2 ** 20));
     const share = `${Math.round((100 * ours) / plain)}%`;
-    row(download.name, `${ours} MB/s (${share})`, `loopback ${plain} MB/s`, verdict("half", ours >= plain / 2));
+    row(
+      download.name,
+      `${ours} MB/s (${share})`,
+      `loopback ${plain} MB/s, with ${congestionControl}`,
+      verdict("half", ours >= plain / 2),
+    );
   }
   clearInterval(sampler);
   server.kill();
