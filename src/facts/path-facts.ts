@@ -1,6 +1,5 @@
 // From one use of a path to its facts: the path itself, where its links lead, and what lies below it.
-import { posix } from "node:path";
-import { baseName, below, parentOf } from "../matching/paths.ts";
+import { baseName, below, normalised, parentOf } from "../matching/paths.ts";
 import type { PathUse } from "../shell/disk-access.ts";
 import type { Walk } from "../shell/walk.ts";
 import type { CallContext } from "./call-context.ts";
@@ -17,7 +16,6 @@ import type { Zones } from "./zones.ts";
 const PER_PROCESS = /^(\/proc\/[^/]+\/(cwd|root|fd|task|map_files)|\/dev\/fd)(\/|$)/;
 const SPLITS_IN_XARGS = /[\s"'\\]/;
 
-const normal = (path: string): string => (/\/\.{0,2}(\/|$)/.test(path) ? posix.resolve(path) : path);
 const isChange = ({ access }: PathUse): boolean => access === "write" || access === "remove";
 
 export class PathFacts {
@@ -52,7 +50,7 @@ export class PathFacts {
       new GitFacts(this.context, this.list, this.folders, this.changes).add(use.git, real);
       return;
     }
-    const path = normal(use.path);
+    const path = normalised(use.path);
     // A program that is not understood, or a link, may change a policy file that it only seems to read.
     const exposesPolicy = (use.mention !== undefined || use.renamed === "linked") && this.zones.isPolicy(real);
     if (!exposesPolicy && this.onlyLooksLikeAPath(use, real)) return;

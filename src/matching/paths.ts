@@ -1,5 +1,16 @@
 // Arithmetic on absolute, normalised paths. Nothing here touches the disk.
 
+import { posix } from "node:path";
+
+const NEEDS_NORMALISING = /\/\.{0,2}(\/|$)/;
+
+/** For an absolute path. Most are normal already, which is quicker to see than to go through them. */
+export const normalised = (path: string): string => (NEEDS_NORMALISING.test(path) ? posix.resolve(path) : path);
+
+/** `folder` is absolute. */
+export const resolveFrom = (folder: string, path: string): string =>
+  normalised(path[0] === "/" ? path : `${folder}/${path}`);
+
 export function isWithin(path: string, folder: string): boolean {
   const end = folder.length;
   if (path.length <= end) return path === folder;

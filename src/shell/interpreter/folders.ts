@@ -1,5 +1,5 @@
 // `cd`, `pushd` and `popd`
-import { posix } from "node:path";
+import { normalised } from "../../matching/paths.ts";
 import { isKnown, UNKNOWN } from "../../model/marks.ts";
 import { type Arg, markedAbsolute } from "../argument.ts";
 import { splitFlags } from "./builtin-flags.ts";
@@ -37,7 +37,7 @@ function destination(point: ScriptPoint, move: Move): string {
 
 /** Bash takes `..` by name, and through links only with `-P` or if that fails. */
 function resolveFolder({ shell }: ScriptPoint, path: string, flags: string): string {
-  const byName = posix.resolve(path);
+  const byName = normalised(path);
   if (!isKnown(path)) return flags.includes("P") ? UNKNOWN : byName;
   const physical = flags.includes("P") || (path.includes("..") && shell.disk.kindOf(byName) !== "folder");
   return physical ? shell.disk.realPath(path) : byName;

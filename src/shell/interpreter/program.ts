@@ -1,7 +1,6 @@
 // The facts of one program that is started: its run, the paths that it touches, and what it starts in turn.
 
-import { posix } from "node:path";
-import { baseName } from "../../matching/paths.ts";
+import { baseName, normalised } from "../../matching/paths.ts";
 import { escapeStars } from "../../matching/wildcard.ts";
 import type { RunFact } from "../../model/fact.ts";
 import { fileSetIndex, isKnown, MANY, SECRET, TOKEN, UNKNOWN } from "../../model/marks.ts";
@@ -92,7 +91,7 @@ function enterFolders(outer: ScriptPoint, call: Invocation): ScriptPoint {
   for (const folder of call.folders) {
     const path = markedAbsolute(state.cwd, folder.value);
     let cwd = UNKNOWN;
-    if (path !== undefined) cwd = path.includes("..") ? shell.disk.realPath(path) : posix.resolve(path);
+    if (path !== undefined) cwd = path.includes("..") ? shell.disk.realPath(path) : normalised(path);
     state = { ...state, cwd, cwdMayBeAstray: isAstrayAfter(state, folder) };
   }
   return { shell, state };
