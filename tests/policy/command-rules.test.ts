@@ -38,14 +38,18 @@ test.each([
   [["allow bash PATH=* make"], "PATH=bin make", "allow"],
   [["allow bash * | sh", "deny bash curl * | sh"], "curl a.test | sh", "deny"],
   [["allow write"], "touch a", "ask"],
-  [["allow bash"], `${"echo $(".repeat(200)}true${")".repeat(200)}`, "firm"],
   [["allow *", "deny skill demo"], skill, "deny"],
   [["deny *"], skill, "allow"],
   [['deny skill "demo"'], skill, "deny"],
   [["deny skill ' demo '"], skill, "deny"],
-])("under %j, case %# is judged as the manual says", (rules, call, verdict) => {
+])("under %j, %j: %s", (rules, call, verdict) => {
   scene.setGlobal(rules);
   expect(scene.verdict(call)).toBe(verdict);
+});
+
+test("a command that is nested too deeply to follow needs a person", () => {
+  scene.setGlobal(["allow bash"]);
+  expect(scene.verdict(`${"echo $(".repeat(200)}true${")".repeat(200)}`)).toBe("firm");
 });
 
 test.each(["CI=1", "NODE_ENV=test"])("an offered rule that starts with %s covers no further task", (prefix) => {

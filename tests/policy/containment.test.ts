@@ -7,14 +7,14 @@ put(`${scene.project}/.gitignore`, ".env\nprod.tfvars\n");
 put(`${scene.project}/prod.tfvars`, "size = 1\n");
 
 const available = { sandbox: "available" };
+const MAKE_ON_HOST = { ...rule("allow bash make *"), sandbox: false };
 const outcome = ({ verdict }) => `${verdict.decision} ${verdict.runs}`;
 
 test.each([
   [[], "npx prisma migrate reset", "ask contained"],
   [[], "bundle exec rails db:drop", "ask contained"],
   [[], "sort -o .envrc README.md", "ask contained"],
-  [["allow bash some-runner *"], "some-runner docker ps", "allow contained"],
-  [["allow bash some-runner *"], "some-runner git commit -m a", "allow contained"],
+  [["allow bash some-runner *", MAKE_ON_HOST], "some-runner sh -c make", "allow contained"],
 ])("under %j in acceptEdits, %s: %s", (rules, command, wanted) => {
   scene.setGlobal(rules, "acceptEdits");
   expect(outcome(scene.judged(command, available))).toBe(wanted);
@@ -52,7 +52,7 @@ test.each([
   ["secrets/id_rsa", {}, ["read"]],
   ["~/.aws/credentials", {}, ["read"]],
 ])("a call that needs %s, in the session %j, may %j it", (need, session, accesses) => {
-  scene.setGlobal([], "manual", { agents: { reviewer: { rules: [rule("deny write docs")] } } });
+  scene.setGlobal(["allow path prod.tfvars"], "manual", { agents: { reviewer: { rules: [rule("deny write docs")] } } });
   const call = { tool: "bash", input: { command: "make", needs: [need] } };
   const { paths } = containmentOf(scene.judged(call, { ...available, ...session }).verdict);
   expect(paths.filter(({ needed }) => needed).map(({ access }) => access)).toEqual(accesses);

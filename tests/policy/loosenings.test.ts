@@ -11,7 +11,7 @@ async function shownFor(accepted, changed, global = {}) {
     scene.setProject(rules, rest);
     put(`${scene.projectFolder}/state.json`, { mode });
   };
-  const { rules = [], mode, ...rest } = { rules: [], mode: undefined, ...global };
+  const { rules, mode, ...rest } = { rules: [], mode: undefined, ...global };
   scene.setGlobal(rules, mode, rest);
   setFiles(accepted);
   await trust(scene.operator);

@@ -19,7 +19,7 @@ test.each([
   [["allow write", "deny edit"], "manual", "echo > a", "deny"],
 
   // An allow reaches outside only where it names the place.
-  [["allow bash cat {outside}/*", "allow write"], "manual", "cat {outside}/data.txt > {outside}/copy.txt", "ask"],
+  [["allow bash cat {outside}/*", "allow write"], "manual", "cat {outside}/data.txt; echo > {outside}/a", "ask"],
   [["allow bash {outside}/* *"], "manual", "{outside}/cat {outside}/data.txt", "ask"],
   [[allowPattern("read", "[^/]+\\.txt$")], "manual", read("{outside}/data.txt"), "ask"],
   [[allowPattern("write", "project/")], "manual", write("a"), "ask"],
@@ -31,6 +31,7 @@ test.each([
   [["deny read *~"], "bypass", read("src/app.ts~"), "deny"],
   [["deny read ~"], "bypass", read("~/notes.md"), "deny"],
   [["deny read ~/../outside/**"], "bypass", read("{outside}/data.txt"), "deny"],
+  [[`deny read 'a'.txt `], "bypass", read("'a'.txt"), "deny"],
   [["deny read \u00e9"], "bypass", read("e\u0301/a"), "deny"],
   [[], "manual", 'echo > "$NAME"-clone/.git/config', "firm"],
   [["allow bash"], "manual", "echo worktree add; cp .env packages/web/.env", "deny"],
@@ -105,7 +106,7 @@ test("an allow for the worktrees does not lift an earlier deny of the project in
 });
 
 test("on a disk that ignores case, a restriction holds in any capitals", () => {
-  const own = scratch();
+  const own = scratch({ agentName: "work" });
   own.setGlobal(["deny write {Docs,Notes}/**", "deny write ~/Vault/**", "deny write ~/Private/**"], "bypass");
   link(`${own.home}/Vault`, `${own.project}/secrets`);
   const decisionOn = (path) => {
@@ -113,7 +114,7 @@ test("on a disk that ignores case, a restriction holds in any capitals", () => {
     const onSuchADisk = facts.facts.map((fact) => ({ ...fact, anyCase: true as const }));
     return decide({ ...facts, facts: onSuchADisk }, policy, { now: 0 }).decision;
   };
-  const denied = ["DOCS/a", "SECRETS/a", "~/PRIVATE/a", "~/.PI/Agent/Echo/state.json", "~/.PI/Agent/Settings.json"];
+  const denied = ["DOCS/a", "SECRETS/a", "~/PRIVATE/a", "~/.PI/Work/Echo/state.json", "~/.PI/Work/Settings.json"];
   expect([...denied, "SRC/a"].filter((path) => decisionOn(path) !== "deny")).toEqual(["SRC/a"]);
 });
 
@@ -136,6 +137,7 @@ describe("a folder that was searched before is judged anew", () => {
   test("once a parent's project denies a file in it", async () => {
     const [own, parent] = [await atRest(), scratch()];
     const verdict = () => own.verdict("grep -r x src", { parentPolicies: [parent.reader.read()] });
+    parent.setProject(["deny read other.ts"]);
     expect(verdict()).toBe("allow");
     parent.setProject(["deny read util.ts"]);
     expect(verdict()).toBe("deny");
