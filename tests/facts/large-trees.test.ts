@@ -128,3 +128,14 @@ test("what is kept never changes the facts", () => {
   });
   fc.assert(property, runs(200));
 });
+
+test("a timed mode that has ended no longer holds for a tree that was seen before", async () => {
+  const scene = scratch();
+  const now = Date.now();
+  scene.setGlobal(["allow bash", { tool: "write", pattern: "^src$", decision: "allow" }, "ask write"]);
+  const timed = { mode: "acceptEdits", until: new Date(now + 60_000).toISOString() };
+  put(`${scene.globalFolder}/state.json`, { timed });
+  await settle();
+  const verdictAt = (time) => scene.verdict("find src -name '*.ts' -exec touch {} +", { now: time });
+  expect([now, now + 120_000].map(verdictAt)).toEqual(["allow", "ask"]);
+});

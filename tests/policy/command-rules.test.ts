@@ -120,3 +120,15 @@ describe("a deny is not lifted", () => {
     expect(["manual", "bypass"].map((mode) => scene.verdict("cat .env", { mode, grants }))).toEqual(["allow", "deny"]);
   });
 });
+
+test.each([
+  [{ pattern: "^git push" }, "git push --force origin main"],
+  [{ match: "git * origin main" }, "git push --force origin main"],
+])("an offered allow that was rewritten to %j still covers no drastic command", (written, command) => {
+  const allow = { tool: "bash", decision: "allow", ...written };
+  const verdictUnder = (each) => {
+    scene.setGlobal([each]);
+    return scene.verdict(command);
+  };
+  expect([allow, { ...allow, offered: true }].map(verdictUnder)).toEqual(["allow", "ask"]);
+});

@@ -73,3 +73,9 @@ test.each([
   const { verdict, policy } = scene.judged(command, available);
   expect(decideNetwork({ host, port: 443 }, verdict, policy, { now: 0 }).decision).toBe(decision);
 });
+
+test("a contained call may list /tmp, which is its own, but not remove it", () => {
+  scene.setGlobal(["allow bash"], "acceptEdits");
+  expect(scene.verdict("ls /tmp", available)).toBe("allow");
+  expect(scene.verdict("rm -r /tmp", available)).toMatch(/firm|deny/);
+});

@@ -240,3 +240,11 @@ describe("a child in another folder", () => {
     expect(child.verdict("ls", session())).toBe("deny");
   });
 });
+
+test("a restricted link to the root of the disk restricts all that it leads to", () => {
+  const scene = scratch();
+  scene.setGlobal(["deny read host", "allow external_directory"]);
+  expect(scene.verdict("cat {outside}/data.txt")).toBe("allow");
+  fs.symlinkSync("/", `${scene.project}/host`);
+  expect(scene.verdict("cat {outside}/data.txt")).toBe("deny");
+});
