@@ -1,6 +1,6 @@
 // How the calls that a new rule matches relate to those of a stricter rule.
-import { PolicyReader } from "../config/reader.ts";
-import { judge } from "../judge/judge.ts";
+import { describe } from "../facts/describe.ts";
+import { callContextOf } from "../judge/judge.ts";
 import { hasGlob, namesOf } from "../matching/glob.ts";
 import { baseName } from "../matching/paths.ts";
 import { toPlace } from "../matching/place.ts";
@@ -100,7 +100,9 @@ function samplesOf(rule: Rule, policy: Policy): Samples {
       .map((piece) => piece && shellQuote(piece))
       .join("${ANY}");
   const call = { tool: "bash", input: { command: match.split(" ").map(spell).join(" ") } };
-  const { facts } = judge(call, new PolicyReader(policy), { now: 0 }, {}, withOnly([], policy)).facts;
+  // Only the runs count, so no place needs to be guarded.
+  const context = callContextOf("bash", withOnly([], policy), { policy: [], piSetup: [] }, { now: 0 }, {});
+  const { facts } = describe(call, context);
   const runs = facts.filter((fact) => fact.kind === "run");
   const words = runs.flatMap(({ words, spellings = [] }) => [words, ...spellings].flat());
   return { runs, names: new Set(words.map(programName)) };

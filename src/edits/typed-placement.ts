@@ -1,7 +1,7 @@
 // Where a rule that a person types goes: as high as it can without lifting a stricter rule by accident.
 import { permissionsIn, RULE_SCOPES } from "../config/rule-lists.ts";
 import { type Policy, type Rule, type RuleScope, rulesOf } from "../model/policy.ts";
-import { isCatchAll, ruleKey, sameRule } from "../model/rule.ts";
+import { isCatchAll, sameRule } from "../model/rule.ts";
 import { type ListedRule, strictness } from "../model/verdict.ts";
 import { type Overlap, overlapWith } from "./overlap.ts";
 import { type RuleList, withRules } from "./placement.ts";
@@ -45,17 +45,10 @@ const laterRules = (policy: Policy, list: RuleList): ListedRule[] =>
     })),
   );
 
-/** How a typed rule overlaps each stricter one. It remembers, since a file and its accepted copy share most rules. */
+/** How a typed rule overlaps each stricter one. */
 export function relationTo(rule: Rule, policy: Policy): (other: Rule) => Overlap {
   const overlapOf = overlapWith(rule, policy);
-  const known = new Map<string, Overlap>();
-  return (other) => {
-    if (strictness(other) <= strictness(rule)) return "apart";
-    const key = ruleKey(other);
-    const overlap = known.get(key) ?? overlapOf(other);
-    known.set(key, overlap);
-    return overlap;
-  };
+  return (other) => (strictness(other) > strictness(rule) ? overlapOf(other) : "apart");
 }
 
 /** `present` are the rules of `list` as they stand in the file that is edited. */
