@@ -1,11 +1,12 @@
-// One fresh process that loads one gate through Pi and times each call: gate-run.js GATE RULES CALLS.json
+// One fresh process that loads one gate through Pi and times each call: gate-run.js GATE RULES CALLS.json [PAUSE_MS]
+import { setTimeout as sleep } from "node:timers/promises";
 import { openHost } from "../tests/support/host.ts";
 import { makeScene, put, readJson, rule } from "../tests/support/scene.ts";
 import { generateRules } from "./data.js";
 import { EXTENSIONS, setUpGates } from "./gates.js";
 import { quantile } from "./measure.js";
 
-const [gate, total, callsFile] = process.argv.slice(2);
+const [gate, total, callsFile, pauseMs] = process.argv.slice(2);
 const scene = makeScene();
 setUpGates(
   scene,
@@ -20,6 +21,7 @@ const calls = scene.fill(readJson(callsFile));
 const host = await openHost(scene, { extensions: [extension], choose: () => undefined });
 const times = [];
 for (const call of calls) {
+  if (pauseMs) await sleep(Number(pauseMs));
   const started = performance.now();
   await host.call(call);
   times.push(performance.now() - started);

@@ -3,19 +3,29 @@ import { tmpdir } from "node:os";
 import { makeScene, put, ROOT } from "../tests/support/scene.ts";
 import { median, ms, row, verdict } from "./measure.js";
 
+/** A real session has few calls, and between them the code stays unoptimised and leaves the processor's caches. */
+const SESSION = { calls: 100, pauseMs: 20 };
+
 export function benchGate(calls) {
   const scene = makeScene();
+  const step = Math.ceil(calls.length / SESSION.calls);
   put(`${scene.root}/calls.json`, calls);
-  const run = (gate, rules) =>
+  put(
+    `${scene.root}/session.json`,
+    calls.filter((_, index) => index % step === 0),
+  );
+  const atOnce = [`${scene.root}/calls.json`];
+  const asInASession = [`${scene.root}/session.json`, String(SESSION.pauseMs)];
+  const run = (gate, rules, pace) =>
     JSON.parse(
-      execFileSync(process.execPath, [`${ROOT}/bench/gate-run.js`, gate, String(rules), `${scene.root}/calls.json`], {
+      execFileSync(process.execPath, [`${ROOT}/bench/gate-run.js`, gate, String(rules), ...pace], {
         encoding: "utf8",
         cwd: tmpdir(),
       }),
     );
   /** The gates take turns, so that a busy moment hits both. */
-  const compare = (gates, rules, rounds) => {
-    const results = Array.from({ length: rounds }, () => gates.map((gate) => run(gate, rules)));
+  const compare = (gates, rules, rounds, pace = atOnce) => {
+    const results = Array.from({ length: rounds }, () => gates.map((gate) => run(gate, rules, pace)));
     return gates.map((_, index) => (key) => median(results.map((round) => round[index][key])));
   };
   const line = (what, ours, peer, factor, more = "") =>
@@ -29,6 +39,8 @@ export function benchGate(calls) {
   const [ours, peer, empty] = compare(["ours", "peer", "empty"], 100, 5);
   line("A call, 100 rules, p50", ours("p50"), peer("p50"), 6, `; no gate ${ms(empty("p50"))}`);
   line("A call, 100 rules, p99", ours("p99"), peer("p99"), 4);
+  const [oursPaused, peerPaused] = compare(["ours", "peer"], 100, 5, asInASession);
+  row("A call after a pause, 100 rules, p50", ms(oursPaused("p50")), `peer ${ms(peerPaused("p50"))}`);
   const [oursLarge, peerLarge] = compare(["ours", "peer"], 1000, 3);
   line("A call, 1,000 rules, p50", oursLarge("p50"), peerLarge("p50"), 10);
   line(
