@@ -1,7 +1,7 @@
 // The two ends of a call: keeping what it could destroy, and finding what it changed. The caller holds the store's lock.
 
 import { baseName, childOf, isWithin, parentOf } from "../matching/paths.ts";
-import type { LeftOutPath } from "../model/checkpoint.ts";
+import { type LeftOutPath, secretPathsAmong } from "../model/checkpoint.ts";
 import { addLineCounts } from "./line-counts.ts";
 import { isAlive } from "./lock.ts";
 import { leftOutMoves } from "./moves.ts";
@@ -99,8 +99,7 @@ export class Capture {
     for (const path of new Set(files.flatMap((file) => pathsWrittenThrough(file))))
       paths.push({ path, before: keepPath(path, this.project, batch) });
     batch.flush();
-    const secrets = unprotected.flatMap(({ path, reason }) => (reason === "secret" ? path : []));
-    rememberSecrets([...secrets, ...secretsRead], this.project);
+    rememberSecrets([...secretPathsAmong(unprotected), ...secretsRead], this.project);
     const saved = tree && { mode: tree.mode, listing: tree.listing };
     const { pid } = process;
     const isPartial = extent !== undefined;

@@ -47,13 +47,12 @@ function changeTimeOf(folder: string): number | undefined {
 }
 
 interface SeenFolder {
-  folder: string;
   changeTime: number | undefined;
   entries: Map<string, DiskEntry>;
   listings: { wanted(name: string): boolean; names: string[] }[];
 }
 
-function looksTheSame({ folder, entries, listings }: SeenFolder): boolean {
+function looksTheSame(folder: string, { entries, listings }: SeenFolder): boolean {
   for (const [name, before] of entries) {
     const now = lookAt(childOf(folder, name));
     if (now.kind !== before.kind || now.target !== before.target) return false;
@@ -75,10 +74,10 @@ export class DiskMemo implements DiskLooks {
 
   /** Whether every answer so far would be given again. */
   isCurrent(): boolean {
-    for (const seen of this.folders.values()) {
-      const changeTime = changeTimeOf(seen.folder);
+    for (const [folder, seen] of this.folders) {
+      const changeTime = changeTimeOf(folder);
       if (changeTime !== undefined && changeTime === seen.changeTime) continue;
-      if (!looksTheSame(seen)) return false;
+      if (!looksTheSame(folder, seen)) return false;
       seen.changeTime = changeTime;
     }
     return this.repeated.every(({ look, answer }) => look() === answer);
@@ -138,7 +137,7 @@ export class DiskMemo implements DiskLooks {
   /** Undefined unless it is a folder. */
   private seenFolder(real: string): SeenFolder | undefined {
     if (!this.folders.has(real) && this.entryAt(real).kind === "folder")
-      this.folders.set(real, { folder: real, changeTime: changeTimeOf(real), entries: new Map(), listings: [] });
+      this.folders.set(real, { changeTime: changeTimeOf(real), entries: new Map(), listings: [] });
     return this.folders.get(real);
   }
 }

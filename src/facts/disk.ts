@@ -43,14 +43,11 @@ function orElse<T>(look: () => T, absent: T): T {
 }
 
 export const realDisk: Disk = {
-  kindOf(path) {
-    try {
+  kindOf: (path) =>
+    orElse(() => {
       const stats = lstatSync(path, { throwIfNoEntry: false });
       return stats && kindFrom(stats);
-    } catch {
-      return undefined;
-    }
-  },
+    }, undefined),
   linkTarget: (path) => readlinkSync(path),
   entries: (folder) =>
     orElse(

@@ -23,31 +23,24 @@ export class PathFacts {
   private readonly snapshot: DiskSnapshot;
   private readonly zones: Zones;
   private readonly changes: ScriptChanges;
-  private readonly context: CallContext;
-  private builtWalker: Walker | undefined;
+  private readonly walker: Walker;
+  private readonly folders: FolderFacts;
+  private readonly git: GitFacts;
 
   constructor(context: CallContext, list: FactList, snapshot: DiskSnapshot, zones: Zones, changes: ScriptChanges) {
     this.list = list;
     this.snapshot = snapshot;
     this.zones = zones;
     this.changes = changes;
-    this.context = context;
-  }
-
-  /** Most calls go through no folder. */
-  private get walker(): Walker {
-    this.builtWalker ??= new Walker({ home: this.context.home, snapshot: this.snapshot, changes: this.changes });
-    return this.builtWalker;
-  }
-
-  private get folders(): FolderFacts {
-    return new FolderFacts(this.list, this.snapshot, this.walker);
+    this.walker = new Walker({ home: context.home, snapshot, changes });
+    this.folders = new FolderFacts(list, snapshot, this.walker);
+    this.git = new GitFacts(context, list, this.folders, changes);
   }
 
   add(use: PathUse): void {
     const real = this.snapshot.resolve(use.path, use.access !== "remove" || use.found !== undefined);
     if (use.git) {
-      new GitFacts(this.context, this.list, this.folders, this.changes).add(use.git, real);
+      this.git.add(use.git, real);
       return;
     }
     const path = normalised(use.path);

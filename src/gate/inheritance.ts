@@ -39,32 +39,33 @@ export class Inheritance {
     if (ancestors.length === 0) return { inheritedMode: lineage.passedMode };
     const modes = [lineage.passedMode];
     const parentPolicies = new Set<Policy>();
+    let paused = lineage.isPausedAbove();
     for (const ancestor of ancestors) {
       const reader = this.readerAt(ancestor.cwd);
       const policy = reader.read();
       modes.push(modeOfAncestor(ancestor, policy, now));
       if (reader !== this.own) parentPolicies.add(policy);
+      // What an ancestor has said since can only tighten what it passed on.
+      const latest = this.latestStatusOf(ancestor);
+      if (!latest) continue;
+      modes.push(modeOfAncestor({ ...ancestor, own: ownModeIn(latest) }, policy, now));
+      // Nobody could end the pause of a Pi that has gone.
+      paused ||= latest.paused && !isDead(latest.id);
     }
-    const latest = this.latestOfOtherProcesses();
-    for (const { ancestor } of latest) modes.push(modeOfAncestor(ancestor, this.readerAt(ancestor.cwd).read(), now));
     const inheritedMode = strictestMode(modes);
     return {
       mode: this.follows(inheritedMode, ancestors) ? inheritedMode : undefined,
       inheritedMode,
-      paused: lineage.isPausedAbove() || latest.some(({ paused }) => paused),
+      paused,
       parentPolicies: [...parentPolicies],
     };
   }
 
-  /** How the ancestors in other processes have last said that they stand. It can only tighten what they passed on. */
-  private latestOfOtherProcesses(): { ancestor: Ancestor; paused: boolean }[] {
+  /** Undefined for an ancestor in this process, which is seen as it stands. */
+  private latestStatusOf(ancestor: Ancestor): PiStatus | undefined {
     const { self, passedAncestors } = this.lineage;
-    return passedAncestors.flatMap((ancestor) => {
-      const status = ancestor.session === undefined ? undefined : readStatus(self.agentDir, ancestor.session);
-      if (!status) return [];
-      // Nobody could end the pause of a Pi that has gone.
-      return { ancestor: { ...ancestor, own: ownModeIn(status) }, paused: status.paused && !isDead(status.id) };
-    });
+    if (ancestor.session === undefined || !passedAncestors.includes(ancestor)) return undefined;
+    return readStatus(self.agentDir, ancestor.session);
   }
 
   /** A subagent takes a looser mode from its parent too. But acceptEdits was given for one project, and stays there. */

@@ -2,7 +2,7 @@
 
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import type { SecretWatch } from "../facts/secret-watch.ts";
-import type { LeftOutPath } from "../model/checkpoint.ts";
+import { type LeftOutPath, secretPathsAmong } from "../model/checkpoint.ts";
 import type { LogEntry } from "../model/entry.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Call } from "../model/fact.ts";
@@ -160,7 +160,7 @@ export class Running {
   private secretsAround(call: RunningCall | undefined): SecretValues {
     const { secrets } = this.needs;
     secrets.watch(secretsReadIn(call?.ruling.judgement?.verdict.findings ?? []));
-    secrets.watch(call?.leftOut.flatMap(({ path, reason }) => (reason === "secret" ? path : [])) ?? []);
+    secrets.watch(secretPathsAmong(call?.leftOut ?? []));
     return secrets.current();
   }
 

@@ -15,6 +15,9 @@ export interface LeftOutPath {
   reason: LeftOutReason | "unchecked" | "among-logs";
 }
 
+export const secretPathsAmong = (leftOut: readonly LeftOutPath[]): string[] =>
+  leftOut.filter(({ reason }) => reason === "secret").map(({ path }) => path);
+
 export interface CheckpointFailure {
   ok: false;
   /**

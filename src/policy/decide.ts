@@ -54,12 +54,8 @@ const wouldAsk = (finding: Finding | undefined): boolean =>
   finding?.decision === "ask" || finding?.answeredBy === "dontAsk";
 
 function decisionOf(findings: Finding[]): Decision {
-  let strictest: Decision = "allow";
-  for (const { decision } of findings) {
-    if (decision === "deny") return decision;
-    if (decision === "ask") strictest = decision;
-  }
-  return strictest;
+  if (findings.some(({ decision }) => decision === "deny")) return "deny";
+  return findings.some(({ decision }) => decision === "ask") ? "ask" : "allow";
 }
 
 /** The finding for the whole command is left out if its rule has already had that effect on a part. */

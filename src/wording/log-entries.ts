@@ -5,7 +5,7 @@ import { decisive, SIGNS, wordWhy } from "./findings.ts";
 import { clip, count } from "./visible.ts";
 import { wordWhereItRuns } from "./where-it-runs.ts";
 
-const hasFailed = ({ result, outcome }: LogEntry): boolean => result === "allow" && outcome?.failed === true;
+export const hasFailed = ({ result, outcome }: LogEntry): boolean => result === "allow" && outcome?.failed === true;
 
 export function signOf(entry: LogEntry): string {
   if (hasFailed(entry)) return "!";

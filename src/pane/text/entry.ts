@@ -6,7 +6,7 @@ import type { LogEntry } from "../../model/entry.ts";
 import type { Cause } from "../../model/verdict.ts";
 import { wordDuration } from "../../wording/duration.ts";
 import { decisive, wordFindings } from "../../wording/findings.ts";
-import { signOf, wordEnding, wordOutcome, wordTime } from "../../wording/log-entries.ts";
+import { hasFailed, signOf, wordEnding, wordOutcome, wordTime } from "../../wording/log-entries.ts";
 import { count } from "../../wording/visible.ts";
 import { changesId } from "../selectors.ts";
 import type { ShownChanges, StreamRow } from "../state.ts";
@@ -65,8 +65,6 @@ export function deciderOf({ resolution, result, facts }: LogEntry): Span | undef
 }
 
 export const WIDEST_ENDING = 10;
-
-const hasFailed = ({ result, outcome }: LogEntry): boolean => result === "allow" && outcome?.failed === true;
 
 /** How it ended, where there is more to say than that it did. */
 export function endingSpan(entry: LogEntry, reverted: boolean): Span | undefined {

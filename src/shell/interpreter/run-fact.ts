@@ -21,14 +21,14 @@ export interface Start {
 /** What a command amounts to if the script does not start it itself. */
 const INDIRECT_USE: Partial<Record<StartedBy, Use>> = { runner: "wraps", guess: "guess" };
 
-function textOf(arg: Arg, call: Invocation | undefined): string {
+function speltValueOf(arg: Arg, call: Invocation | undefined): string {
   if (isKnown(arg.value)) return arg.value;
   const value = arg.value.replace(FILE_NAME_MARKS, TOKEN).replaceAll(SECRET, UNKNOWN);
   return call?.values.has(arg) ? value.replaceAll(UNKNOWN, TOKEN) : value;
 }
 
 function spellingsOf({ fileSets }: Shell, args: Arg[], words: string[], call: Invocation | undefined): string[][] {
-  const spell = (arg: Arg) => textOf(arg, call);
+  const spell = (arg: Arg) => speltValueOf(arg, call);
   const expanded = args.map(spell);
   const others = usualSpellings(args, call, spell);
   if (call?.otherSpellings.length) others.push(...call.otherSpellings);

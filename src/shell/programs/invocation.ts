@@ -101,7 +101,7 @@ export class Invocation {
   }
 
   has(...names: string[]): boolean {
-    return this.flags.size > 0 && names.some((name) => this.flags.has(name));
+    return names.some((name) => this.flags.has(name));
   }
 
   count(name: string): number {
@@ -109,7 +109,7 @@ export class Invocation {
   }
 
   valuesOf(...names: string[]): Arg[] {
-    return this.flags.size > 0 ? names.flatMap((name) => this.flags.get(name) ?? []) : [];
+    return names.flatMap((name) => this.flags.get(name) ?? []);
   }
 
   needsRule(offer?: "exact"): void {

@@ -10,11 +10,9 @@ const DRASTIC_AS_FLAG = /^--(hard|prod|production|no-verify|accept-data-loss|aut
 const HARMLESS_FLAG = /^--(no-|skip-|force-?(exit|colou?r|rerun)|dry-run)/i;
 const RUNS_CODE = new Set(["exec", "execute", "eval", "sh", "shell", "runner", "console", "tinker"]);
 const LONGEST_NAME = 40;
-const ONE_PLAIN_PART = /^[a-z]{1,40}$/;
 
 /** The parts of `db:drop`, `force-reset`, `deleteRepo` or `DROP_ALL`, in lower case. None for a sentence or a path. */
 export function partsOf(word: string): string[] {
-  if (ONE_PLAIN_PART.test(word)) return [word];
   const [name = ""] = word[0] === "-" ? word.split("=", 1) : [word];
   if (name.length > LONGEST_NAME || !/^[\w:=-]+$/.test(name)) return [];
   return name
