@@ -25,13 +25,13 @@ export async function benchLimits() {
     await time(make(0.1));
     row(`Near the limit: ${shape}`, ms(await time(make(1))), `a tenth of it ${ms(await time(make(0.1)))}`);
   }
-  for (let file = 0; file < 50_000; file++)
-    put(`${scene.project}/${file < 5000 ? "tree/part" : "tree"}/d${file % 500}/f${file}.ts`, "");
-  row(
-    "`grep -r` over 50,000 files",
-    ms(await time("grep -r x tree")),
-    `5,000 files ${ms(await time("grep -r x tree/part"))}`,
-  );
+  const timeFirstSearch = (files) => {
+    for (let file = 0; file < files; file++)
+      put(`${scene.project}/tree${files}/d${file % (files / 100)}/f${file}.ts`, "");
+    return time(`grep -r x tree${files}`);
+  };
+  const few = await timeFirstSearch(5000);
+  row("A first `grep -r` over 50,000 files", ms(await timeFirstSearch(50_000)), `5,000 files ${ms(few)}`);
   await host.close();
   scene.remove();
 }

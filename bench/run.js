@@ -35,5 +35,11 @@ if (unknown) throw new Error(`"${unknown}" is neither a .jsonl file nor one of: 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, ${calls.length} calls\n`);
 row("What", "Gatehouse", "Reference", "Goal");
 row("---", "---", "---", "---");
-for (const name of chosen.length > 0 ? chosen : Object.keys(parts)) await parts[name](calls);
+const environment = { ...process.env };
+for (const name of chosen.length > 0 ? chosen : Object.keys(parts)) {
+  await parts[name](calls);
+  // A Pi in this process leaves its scene's variables behind, among them a PATH on which no sandbox starts.
+  for (const variable of Object.keys(process.env)) delete process.env[variable];
+  Object.assign(process.env, environment);
+}
 process.exit();

@@ -35,7 +35,7 @@ async function timed(act) {
 }
 
 async function inShell(command, cwd) {
-  const [code] = await once(spawn("bash", ["-c", command], { cwd, stdio: "ignore" }), "exit");
+  const [code] = await once(spawn("bash", ["-c", command], { cwd, stdio: ["ignore", "ignore", "inherit"] }), "exit");
   if (code !== 0) throw new Error(`${command.slice(0, 80)} failed with ${code}`);
 }
 
