@@ -8,7 +8,7 @@ import { globalFolder } from "../model/layout.ts";
 import { type Backend, FaultError, type ProcessEnding, type ShellCommand } from "./backend.ts";
 import type { Bounds } from "./bounds/bounds.ts";
 import { computeBounds } from "./bounds/compute.ts";
-import { type BoundsRequest, Gathering, type SessionPlaces, warmUpProject } from "./bounds/gather.ts";
+import { type BoundsRequest, gather, type SessionPlaces } from "./bounds/gather.ts";
 import { ownStatsOf } from "./bounds/links.ts";
 import { Listings } from "./bounds/listings.ts";
 import { Toolchains } from "./bounds/toolchains.ts";
@@ -129,7 +129,7 @@ export class Sandbox {
     this.pruning?.abort();
     await parts?.backend.close();
     const notices = await this.newPaths.sweep();
-    this.listings.keepOnly([]);
+    this.listings.close();
     parts?.temp.reconcile();
     if (parts) dissolveTemp(parts.temp.folder);
     return notices;
@@ -139,13 +139,12 @@ export class Sandbox {
     const { temp, backend } = this.started();
     temp.adopt(call.ownTempNames ?? []);
     notices.push(...(await this.sweep()));
-    await warmUpProject(call.judge, this.listings);
-    const places = this.placesFor(call, temp);
-    await new Gathering(call, places).warmUp();
-    await this.listings.catchUp();
-    const { gathering, bounds, judged } = this.boundsOf(call, places);
+    const { input, orders, sockets } = await gather(call, this.placesFor(call, temp));
+    const { judged } = input;
+    const bounds = computeBounds(input, call.containment);
+    this.listings.prune([...orders.map(({ root }) => root.path), ...this.newPaths.roots()]);
     const absent = tempNamesIn(call.command).filter((name) => !ownStatsOf(`${TEMP}/${name}`));
-    const ended = this.newPaths.callStarts(call, gathering.orders);
+    const ended = this.newPaths.callStarts(call, orders);
 
     let output = "";
     const onData = (data: Buffer) => {
@@ -156,7 +155,7 @@ export class Sandbox {
     let hasJobs = () => false;
     try {
       await this.lateSecrets.hideFromJobs(judged);
-      const result = await backend.run({ ...call, onData, bounds, network, sockets: gathering.sockets() });
+      const result = await backend.run({ ...call, onData, bounds, network, sockets });
       hasJobs = result.hasJobs;
       this.lateSecrets.callEnded({ hasJobs, hide: result.hide, containment: call.containment, bounds, judged });
       notices.push(...result.notices);
@@ -175,15 +174,6 @@ export class Sandbox {
     this.noteUse();
     if (!this.toolchains?.holdsFor(call.env)) this.toolchains = new Toolchains(piFolders, call.env, call.shell);
     return { listings: this.listings, toolchains: this.toolchains, tempFolder: temp.folder, sealed };
-  }
-
-  private boundsOf(call: ContainedCall, places: SessionPlaces) {
-    call.judge.lookAfresh();
-    const gathering = new Gathering(call, places);
-    const input = gathering.input();
-    const bounds = computeBounds(input, call.containment);
-    this.listings.keepOnly([...gathering.orders.map(({ root }) => root.path), ...this.newPaths.roots()]);
-    return { gathering, bounds, judged: input.judged };
   }
 
   private noteUse(): void {

@@ -234,6 +234,39 @@ sandboxTest("a large folder that a call names is shown less all its secrets, or 
   expect((await reading()).ending.fault).toEqual({ kind: "folder-too-large", path: box.outside, limit: 50 });
 });
 
+/** More entries than one step of a survey takes, with a secret that only a later step comes to. */
+function putLargeTree(folder) {
+  for (let number = 0; number < 2500; number++) put(`${folder}/${number}`, "");
+  put(`${folder}/far/down/.env`, CANARY);
+  put(`${folder}/far/down/plain`, "plain\n");
+}
+
+sandboxTest("the first call to see a large folder sees none of its secrets", async () => {
+  const box = await contained();
+  const [inProject, ruled, named] = [`${box.project}/data`, `${box.home}/shared`, box.outside];
+  for (const folder of [inProject, ruled, named]) putLargeTree(folder);
+  box.setGlobal(["allow read ~/shared/**"]);
+  const { output } = await box.run(
+    `for top in ${inProject} ${ruled} ${named}; do cat $top/far/down/{plain,.env}; done`,
+    {
+      basis: "allowed",
+      cleared: `ls ${named}`,
+    },
+  );
+  expect(output).toMatch(/^(plain\n#.*\n){3}$/);
+});
+
+sandboxTest("a secret that appears in a folder between the calls that name it is hidden", async () => {
+  const box = await contained();
+  putLargeTree(box.outside);
+  const reading = () =>
+    box.run(`cd ${box.outside}/far; cat down/plain down/.env*`, { basis: "allowed", cleared: `ls ${box.outside}` });
+  expect((await reading()).output).toMatch(/^plain\n#.*\n$/);
+  expect((await box.run(`cat ${box.outside}/far/down/plain`)).output).toContain("No such file");
+  put(`${box.outside}/far/down/.env.local`, CANARY);
+  expect((await reading()).output).toMatch(/^plain\n(#.*\n){2}$/);
+});
+
 sandboxTest("saved tool output can be read, and the rest of the real /tmp cannot", async () => {
   const box = await contained();
   const [saved, other] = ["pi-bash-", "other-"].map((start) => `/tmp/${start}${randomBytes(8).toString("hex")}.log`);

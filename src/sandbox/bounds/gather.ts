@@ -21,7 +21,7 @@ import type { Listings } from "./listings.ts";
 import type { CheckedPath, PathJudge } from "./path-judge.ts";
 import { dataFoldersOf } from "./repositories.ts";
 import { rootOfRule } from "./rule-roots.ts";
-import { hasSurveyed, Survey, type SurveyOrder } from "./survey.ts";
+import { Survey, type SurveyOrder } from "./survey.ts";
 import type { Toolchains } from "./toolchains.ts";
 
 /** The most entries that are looked through for secrets: in the project, in a folder that the call names, and in any other. */
@@ -29,6 +29,8 @@ export const SURVEY_LIMITS = { project: LIMITS.folderEntries, named: LIMITS.fold
 
 const ABSOLUTE_PATH = /(?<![\w.~$}:/-])(~?\/[\w@%+=.,/-]+)/g;
 const MOST_MENTIONS = 32;
+/** A tree that keeps changing must not hold a call up for ever, so the last round puts nothing off. */
+const MOST_ROUNDS = 3;
 const PACKAGE_CONFIG = /^\.(npmrc|yarnrc\.yml)$/;
 /** Never shown whole because a rule allows it: they hold the sockets and the devices of the whole machine. */
 const MACHINE_FOLDERS = [TEMP, "/run", "/var", "/dev", "/proc"];
@@ -60,22 +62,41 @@ function existingAs(access: PathAccess, paths: readonly string[]): BoundPath[] {
   });
 }
 
-export async function warmUpProject(judge: PathJudge, listings: Listings): Promise<void> {
-  if (hasSurveyed(judge)) return;
-  const root = judge.judge(judge.policy.cwd, "folder");
-  await new Survey(listings, judge, { root, limit: SURVEY_LIMITS.project, inToolchain: false }).warmUp();
+export interface Gathered {
+  input: BoundsInput;
+  /** The folders that were looked through. */
+  orders: SurveyOrder[];
+  sockets: { found: string[]; granted: string[] };
 }
 
-export class Gathering {
-  /** The folders that were looked through. */
+/**
+ * A large folder that is new would freeze Pi, so it is first looked through in steps, and the gathering begins again.
+ * Throws a `FaultError` if the project, or a folder that the call names, is too large.
+ */
+export async function gather(request: BoundsRequest, places: SessionPlaces): Promise<Gathered> {
+  for (let round = 1; ; round++) {
+    await places.listings.catchUp();
+    request.judge.lookAfresh();
+    const gathering = new Gathering(request, places, round < MOST_ROUNDS);
+    const input = gathering.input();
+    if (gathering.putOff.length === 0) return { input, orders: gathering.orders, sockets: gathering.sockets() };
+    for (const survey of gathering.putOff) await survey.warmUp();
+  }
+}
+
+class Gathering {
   readonly orders: SurveyOrder[] = [];
-  readonly grants: GrantedPaths;
+  /** With any of these, `input` lacks what they would find, and must not be used. */
+  readonly putOff: Survey[] = [];
+  private readonly mayPutOff: boolean;
+  private readonly grants: GrantedPaths;
   private readonly found = new Map<string, CheckedPath>();
   private readonly request: BoundsRequest;
   private readonly places: SessionPlaces;
   private readonly judge: PathJudge;
 
-  constructor(request: BoundsRequest, places: SessionPlaces) {
+  constructor(request: BoundsRequest, places: SessionPlaces, mayPutOff: boolean) {
+    this.mayPutOff = mayPutOff;
     this.request = request;
     this.places = places;
     this.judge = request.judge;
@@ -83,20 +104,6 @@ export class Gathering {
     this.grants = grantedPathsOf(request.containment, { judge: this.judge, judgePath, tempFolder: places.tempFolder });
   }
 
-  /** Looks through the folders that the call names outside the project without freezing Pi, for a later `input`. */
-  async warmUp(): Promise<void> {
-    for (const grant of this.grants.granted) {
-      if (grant.kind !== "folder" || isWithin(grant.path, this.judge.policy.cwd) || !this.needsSurvey(grant)) continue;
-      const root = this.judge.judge(grant.path, "folder");
-      await new Survey(this.places.listings, this.judge, {
-        root,
-        limit: SURVEY_LIMITS.named,
-        inToolchain: false,
-      }).warmUp();
-    }
-  }
-
-  /** Throws a `FaultError` if the project, or a folder that the call names, is too large. */
   input(): BoundsInput {
     const { cwd, home, agentDir } = this.judge.policy;
     const { env, containment, leftOut = [] } = this.request;
@@ -127,7 +134,7 @@ export class Gathering {
   }
 
   /** To connect to a socket is to write to it. */
-  sockets(): { found: string[]; granted: string[] } {
+  sockets(): Gathered["sockets"] {
     const pathsOf = (paths: CheckedPath[]) => paths.flatMap(({ path, kind }) => (kind === "socket" ? path : []));
     const written = this.grants.granted.filter(({ access }) => access === "write");
     return { found: pathsOf([...this.found.values()]), granted: pathsOf(written) };
@@ -144,9 +151,12 @@ export class Gathering {
   private survey(root: CheckedPath, limit: number): { paths: CheckedPath[]; isWhole: boolean } {
     if (root.kind !== "folder") return { paths: [root], isWhole: true };
     const order = { root, limit, inToolchain: this.places.toolchains.covers(root.path) };
-    const { exceptions, isWhole } = new Survey(this.places.listings, this.judge, order).run();
     this.orders.push(order);
-    return { paths: [root, ...exceptions], isWhole };
+    const survey = new Survey(this.places.listings, this.judge, order);
+    const surveyed = this.mayPutOff ? survey.runIfQuick() : survey.run();
+    if (surveyed) return { paths: [root, ...surveyed.exceptions], isWhole: surveyed.isWhole };
+    this.putOff.push(survey);
+    return { paths: [root], isWhole: true };
   }
 
   private addProject(): void {

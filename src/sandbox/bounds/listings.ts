@@ -22,6 +22,7 @@ const LOCAL_FILE_SYSTEMS = new Set(
 const SETTLED_MS = { local: 50, other: 2500 };
 /** The rest of the user's watches are left to editors and dev servers. */
 const SHARE_OF_WATCHES = 1 / 4;
+const MOST_IDLE_ROOTS = 4;
 
 const inotifyLimit = (name: string): number => Number(fileText(`/proc/sys/fs/inotify/${name}`) ?? 0);
 
@@ -65,6 +66,7 @@ export class ListedFolder {
 
 /** A watched folder costs nothing while it is quiet. Any other costs one `lstat`. */
 export class Listings {
+  /** The one used last comes last. */
   private readonly roots = new Map<string, ListedFolder>();
   private readonly watched = new Set<ListedFolder>();
   private readonly localDevices = new Map<number, boolean>();
@@ -83,18 +85,21 @@ export class Listings {
 
   root(path: string): ListedFolder {
     const root = this.roots.get(path) ?? new ListedFolder(path);
+    this.roots.delete(path);
     this.roots.set(path, root);
     // No watcher hears of it when a folder above is renamed.
     root.heardOfChange = true;
     return root;
   }
 
-  keepOnly(paths: readonly string[]): void {
-    for (const [path, root] of this.roots) {
-      if (paths.includes(path)) continue;
-      this.forget(root);
-      this.roots.delete(path);
-    }
+  /** Of the other roots, those used last stay too: an agent soon comes back to a folder that it has named. */
+  prune(inUse: readonly string[]): void {
+    const idle = [...this.roots.values()].filter(({ path }) => !inUse.includes(path));
+    for (const root of idle.slice(0, -MOST_IDLE_ROOTS)) this.drop(root);
+  }
+
+  close(): void {
+    for (const root of this.roots.values()) this.drop(root);
   }
 
   /** A folder's parent must have been refreshed first. */
@@ -167,6 +172,11 @@ export class Listings {
     folder.watcher?.close();
     folder.watcher = undefined;
     this.watched.delete(folder);
+  }
+
+  private drop(root: ListedFolder): void {
+    this.forget(root);
+    this.roots.delete(root.path);
   }
 
   private forget(folder: ListedFolder, entries?: Dirent[]): void {

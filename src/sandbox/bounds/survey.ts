@@ -40,11 +40,9 @@ const STEERS_GIT = new Set(["HEAD", "commondir", "config", "hooks"]);
 const isBareRepository = (entries: readonly Dirent[]): boolean =>
   entries.some(({ name }) => name === "HEAD") && entries.some(({ name }) => name === "objects" || name === "commondir");
 
-const ENTRIES_IN_A_STEP = 2000;
+const NEW_ENTRIES_IN_A_STEP = 2000;
 
 const judgedListings = new WeakMap<PathJudge, WeakMap<Listing, JudgedListing>>();
-
-export const hasSurveyed = (judge: PathJudge): boolean => judgedListings.has(judge);
 
 const differs = (a: CheckedPath, b: CheckedPath): boolean => a.read !== b.read || a.write !== b.write;
 
@@ -59,6 +57,7 @@ export class Survey {
   private readonly judge: PathJudge;
   private readonly order: SurveyOrder;
   private readonly allowsSomePaths: boolean;
+  private newEntries = 0;
 
   constructor(listings: Listings, judge: PathJudge, order: SurveyOrder) {
     this.listings = listings;
@@ -74,6 +73,12 @@ export class Survey {
     return step.value;
   }
 
+  /** Undefined if much of the folder has not been judged before. */
+  runIfQuick(): Surveyed | undefined {
+    const step = this.steps().next();
+    return step.done ? step.value : undefined;
+  }
+
   /** The first survey of a large tree takes seconds. This makes it without freezing Pi, and `run` finds it kept. */
   async warmUp(): Promise<void> {
     for (const _ of this.steps()) await setImmediate();
@@ -84,7 +89,6 @@ export class Survey {
     const exceptions: CheckedPath[] = [];
     const queue: [ListedFolder, CheckedPath][] = [[this.listings.root(root.path), root]];
     let seen = 0;
-    let pauseAt = ENTRIES_IN_A_STEP;
     for (const [folder, judged] of queue) {
       this.listings.refresh(folder);
       if (!folder.listing) {
@@ -96,8 +100,8 @@ export class Survey {
       const listing = this.judgedListing(folder.listing, judged);
       this.addExceptions(listing, judged, exceptions);
       for (const subfolder of listing.subfolders) queue.push([folder.child(subfolder.name), subfolder.judged]);
-      if (seen < pauseAt) continue;
-      pauseAt = seen + ENTRIES_IN_A_STEP;
+      if (this.newEntries < NEW_ENTRIES_IN_A_STEP) continue;
+      this.newEntries = 0;
       yield;
     }
     return { exceptions, isWhole: true };
@@ -116,6 +120,7 @@ export class Survey {
     judgedListings.set(this.judge, kept);
     const known = kept.get(listing);
     if (known) return known;
+    this.newEntries += listing.size;
     const judged = this.judgeEntries(listing.takeEntries(parent.path), parent);
     kept.set(listing, judged);
     return judged;
