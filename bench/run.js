@@ -1,4 +1,4 @@
-// npm run bench -- [prompts] [gate] [limits] [trees] [sandbox] [checkpoints] [cli] [pane] [CALLS.jsonl…]
+// npm run bench -- [prompts] [gate] [results] [limits] [trees] [sandbox] [checkpoints] [cli] [pane] [CALLS.jsonl…]
 // Prints a Markdown table. A file is one project, with a { "tool", "input", "session" } a line; without one, calls are generated.
 
 import { cpus } from "node:os";
@@ -11,6 +11,7 @@ import { benchLimits } from "./limits.js";
 import { row } from "./measure.js";
 import { benchPane } from "./pane.js";
 import { benchPrompts } from "./prompts.js";
+import { benchResults } from "./results.js";
 import { benchSandbox } from "./sandbox.js";
 import { benchTrees } from "./trees.js";
 
@@ -21,6 +22,7 @@ const calls = projects.flat();
 const parts = {
   prompts: () => benchPrompts(projects),
   gate: benchGate,
+  results: benchResults,
   limits: benchLimits,
   trees: benchTrees,
   sandbox: benchSandbox,

@@ -2,6 +2,7 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { connect } from "node:net";
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { SandboxManager } from "@anthropic-ai/sandbox-runtime";
@@ -18,6 +19,7 @@ const GOALS = [
   [300, 4],
   [30_000, 6],
 ];
+const OUTSIDE_FILES = 90_000;
 const DOWNLOAD_MB = 2048;
 const DOWNLOAD_ROUNDS = 3;
 const DOWNLOADS = [
@@ -58,12 +60,16 @@ async function withLibrary(scene, use) {
   }
 }
 
-async function benchCall(files, goal) {
-  const scene = makeScene({ sandbox: true });
+function fill(root, files) {
   for (let number = 0; number < files; number++) {
     const folder = Math.floor(number / 10);
-    put(`${scene.project}/packages/p${Math.floor(folder / 50)}/d${folder}/f${number}.ts`, "");
+    put(`${root}/packages/p${Math.floor(folder / 50)}/d${folder}/f${number}.ts`, "");
   }
+}
+
+async function benchCall(files, goal) {
+  const scene = makeScene({ sandbox: true });
+  fill(scene.project, files);
   const { sandbox, run } = openSandbox(scene);
   const contained = async (basis, variables = {}) => {
     const { code, ending } = await run("ls", { basis, env: { ...scene.env, ...variables } });
@@ -87,6 +93,26 @@ async function benchCall(files, goal) {
   const met = verdict(`${goal} times as fast`, library / reading >= goal);
   row(`Contained \`ls\`, ${files} files`, `${ms(reading)} (${(library / reading).toFixed(1)} times)`, reference, met);
   row("… unasked; with bounds that no earlier call had; a session's first", [unasked, fresh, first].map(ms).join("; "));
+}
+
+async function benchOutsideFolder() {
+  const scene = makeScene({ sandbox: true });
+  fill(scene.outside, OUTSIDE_FILES);
+  const { sandbox, run } = openSandbox(scene);
+  const naming = () => run(`ls ${scene.outside}`, { basis: "allowed", cleared: true });
+  await run("ls");
+  const delay = monitorEventLoopDelay();
+  delay.enable();
+  const first = await timed(naming);
+  delay.disable();
+  await run("ls");
+  row(
+    `A call that names a folder of ${OUTSIDE_FILES} files outside: at first; after another call`,
+    `${ms(first)}; ${ms(await timed(naming))}`,
+    `longest pause of Pi ${ms(delay.max / 1e6)}`,
+  );
+  await sandbox.close();
+  scene.remove();
 }
 
 const SERVER = `const chunk = Buffer.alloc(1 << 20);
@@ -156,4 +182,5 @@ export async function benchSandbox() {
   if (obstacle) return row("Sandbox", `not measured: ${wordObstacle(obstacle)}`);
   await benchProxy();
   for (const [files, goal] of GOALS) await benchCall(files, goal);
+  await benchOutsideFolder();
 }
