@@ -1,6 +1,6 @@
 // Edits of JSON text that leave every other byte, and so every comment, where it was.
 import { createScanner, findNodeAtLocation, type JSONPath, type Node } from "jsonc-parser";
-import { treeOf } from "./json.ts";
+import { outlineOf } from "./json-outline.ts";
 
 const endOf = (node: Node): number => node.offset + node.length;
 const lineStart = (text: string, offset: number): number => text.lastIndexOf("\n", offset - 1) + 1;
@@ -9,17 +9,8 @@ const indentAt = (text: string, offset: number): string =>
 const splice = (text: string, from: number, to: number, insert = ""): string =>
   text.slice(0, from) + insert + text.slice(to);
 
-const JSON_STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-const COMMENT = String.raw`//.*|/\*[^]*?\*/`;
-const FLAT_OBJECT = String.raw`\{[^{}"/]*(?:${JSON_STRING}[^{}"/]*)*\}`;
-const ITEMS = new RegExp(String.raw`${JSON_STRING}|${COMMENT}|([[,]\s*)(${FLAT_OBJECT})`, "g");
-
-/** A rule is only edited whole, so each becomes a string of its length. That spares a large file most of its tree. */
-const outline = (text: string): string =>
-  text.replace(ITEMS, (found, lead, item?: string) => (item ? `${lead}"${" ".repeat(item.length - 2)}"` : found));
-
 function nodeAt(text: string, path: JSONPath): Node | undefined {
-  const tree = treeOf(outline(text));
+  const tree = outlineOf(text);
   return tree && findNodeAtLocation(tree, [...path]);
 }
 
