@@ -114,13 +114,23 @@ function requiredProgram(match: string): string | undefined {
   return namesOneProgram ? baseName(first).toLowerCase() : undefined;
 }
 
+/** Each offer is tried in a new list, whose other rules are the same. */
+const knownWords = {
+  command: new WeakMap<Rule, (string | undefined)[]>(),
+  path: new WeakMap<Rule, (string | undefined)[]>(),
+};
+
 /** Words of which a call must have one for the rule to match. Undefined if it could match without. */
 function requiredWords(rule: Rule, on: MatchedOn): string[] | undefined {
   if (rule.match === undefined || (on !== "command" && on !== "path")) return undefined;
-  const words =
-    on === "command"
-      ? meaningsOf(rule, rule.match, commandTexts).map(requiredProgram)
-      : meaningsOf(rule, rule.match, intendedGlobs).map(requiredName);
+  let words = knownWords[on].get(rule);
+  if (!words) {
+    words =
+      on === "command"
+        ? meaningsOf(rule, rule.match, commandTexts).map(requiredProgram)
+        : meaningsOf(rule, rule.match, intendedGlobs).map(requiredName);
+    knownWords[on].set(rule, words);
+  }
   return words.every((word) => word !== undefined) ? words : undefined;
 }
 
