@@ -36,6 +36,13 @@ async function timed(act) {
   return performance.now() - started;
 }
 
+/** A call that failed would be timed as a quick one. */
+async function mustSucceed(running) {
+  const { code, ending, output } = await running;
+  if (code !== 0) throw new Error(JSON.stringify(ending));
+  return output;
+}
+
 async function inShell(command, cwd) {
   const [code] = await once(spawn("bash", ["-c", command], { cwd, stdio: ["ignore", "ignore", "inherit"] }), "exit");
   if (code !== 0) throw new Error(`${command.slice(0, 80)} failed with ${code}`);
@@ -71,10 +78,7 @@ async function benchCall(files, goal) {
   const scene = makeScene({ sandbox: true });
   fill(scene.project, files);
   const { sandbox, run } = openSandbox(scene);
-  const contained = async (basis, variables = {}) => {
-    const { code, ending } = await run("ls", { basis, env: { ...scene.env, ...variables } });
-    if (code !== 0) throw new Error(JSON.stringify(ending));
-  };
+  const contained = (basis, variables = {}) => mustSucceed(run("ls", { basis, env: { ...scene.env, ...variables } }));
   const first = await timed(() => contained("read-only"));
   const times = { bare: [], reading: [], unasked: [], fresh: [], library: [] };
   await withLibrary(scene, async (inLibrary) => {
@@ -99,7 +103,7 @@ async function benchOutsideFolder() {
   const scene = makeScene({ sandbox: true });
   fill(scene.outside, OUTSIDE_FILES);
   const { sandbox, run } = openSandbox(scene);
-  const naming = () => run(`ls ${scene.outside}`, { basis: "allowed", cleared: true });
+  const naming = () => mustSucceed(run(`ls ${scene.outside}`, { basis: "allowed", cleared: true }));
   await run("ls");
   const delay = monitorEventLoopDelay();
   delay.enable();
@@ -137,9 +141,7 @@ export async function benchProxy() {
     `curl -sfo /dev/null -w '%{speed_download}' http://${host}:${port}/${megabytes}/${framing}`;
   const proxied = async ({ flags, framing }, megabytes = DOWNLOAD_MB) => {
     const command = `${curl("files.test", megabytes, framing)} ${flags}`;
-    const { code, output } = await run(command, { network: { decide: () => "allow" } });
-    if (code !== 0) throw new Error(`${command} failed with ${code}`);
-    return Number(output);
+    return Number(await mustSucceed(run(command, { network: { decide: () => "allow" } })));
   };
   const direct = async ({ framing }) => {
     const command = `${curl("127.0.0.1", DOWNLOAD_MB, framing)} --noproxy '*'`;

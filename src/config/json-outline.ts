@@ -24,13 +24,19 @@ const itemsOf = (run: string, offset: number, parent: Node): Node[] =>
 /** Gives a node its place in the whole text, and puts the runs back into it. Returns how much longer it became. */
 function restore(node: Node, cuts: Cuts, cutBefore: number): number {
   let cutWithin = 0;
-  const children = node.children?.flatMap((child) => {
+  const children: Node[] = [];
+  for (const child of node.children ?? []) {
     const run = cuts.get(child.offset);
-    const items = run ? itemsOf(run, child.offset + cutBefore + cutWithin, node) : child;
-    cutWithin += run ? run.length - 1 : restore(child, cuts, cutBefore + cutWithin);
-    return items;
-  });
-  Object.assign(node, { offset: node.offset + cutBefore, length: node.length + cutWithin, children });
+    if (run) {
+      children.push(...itemsOf(run, child.offset + cutBefore + cutWithin, node));
+      cutWithin += run.length - 1;
+    } else {
+      children.push(child);
+      cutWithin += restore(child, cuts, cutBefore + cutWithin);
+    }
+  }
+  Object.assign(node, { offset: node.offset + cutBefore, length: node.length + cutWithin });
+  if (node.children) Object.assign(node, { children });
   return cutWithin;
 }
 

@@ -142,7 +142,7 @@ export class Sandbox {
     const { input, orders, sockets } = await gather(call, this.placesFor(call, temp));
     const { judged } = input;
     const bounds = computeBounds(input, call.containment);
-    this.listings.prune([...orders.map(({ root }) => root.path), ...this.newPaths.roots()]);
+    this.listings.dropIdle([...orders.map(({ root }) => root.path), ...this.newPaths.roots()]);
     const absent = tempNamesIn(call.command).filter((name) => !ownStatsOf(`${TEMP}/${name}`));
     const ended = this.newPaths.callStarts(call, orders);
 

@@ -93,7 +93,7 @@ export class Listings {
   }
 
   /** Of the other roots, those used last stay too: an agent soon comes back to a folder that it has named. */
-  prune(inUse: readonly string[]): void {
+  dropIdle(inUse: readonly string[]): void {
     const idle = [...this.roots.values()].filter(({ path }) => !inUse.includes(path));
     for (const root of idle.slice(0, -MOST_IDLE_ROOTS)) this.drop(root);
   }
