@@ -1,5 +1,4 @@
 import { offerFor } from "../advice/offer-for-ask.ts";
-import { answerScope } from "../edits/answer-scope.ts";
 import { newId } from "../log/entry.ts";
 import { type Ask, isPlanAsk } from "../model/ask.ts";
 import type { Call } from "../model/fact.ts";
@@ -43,9 +42,7 @@ export function buildAsk(judgement: Judgement, pi: string, voice: Pick<Ask, "sai
     tool: call.tool,
     input: shownInput(call),
     findings: shownFindings(verdict.findings),
-    offer: isPlanAsk({ tool: call.tool, findings: verdict.findings })
-      ? { rules: [] }
-      : { ...offerFor(judgement, session), scope: answerScope(policy) },
+    offer: isPlanAsk({ tool: call.tool, findings: verdict.findings }) ? { rules: [] } : offerFor(judgement, session),
     ...voice,
     runs: verdict.runs,
     checkpoint: judgement.checkpointed

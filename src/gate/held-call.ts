@@ -42,21 +42,37 @@ function refill(input: Input, values: Input): void {
     Reflect.defineProperty(input, key, { value: values[key], writable: true, enumerable: true, configurable: true });
 }
 
+interface Sequel {
+  /** Pi has gone on to another extension's handler. */
+  othersFollow(): void;
+  /** Pi has run every handler, and waits for this. */
+  last(): Promise<HandlerResult>;
+}
+
 /**
  * A result that does not block. Pi reads its `block`, runs the other handlers, and returns it from an async function.
- * By then it has a `then`, so Pi waits for `last` and takes that as the result.
+ * By then it has a `then`, so Pi waits for `last` and takes that as the result. With no other handler to wait for, Pi
+ * looks for the `then` in the same step.
  */
 class ResultThatEndsLater implements ToolCallEventResult {
-  readonly #last: () => Promise<HandlerResult>;
+  readonly #sequel: Sequel;
+  #stage: "new" | "read" | "returned" = "new";
 
-  constructor(last: () => Promise<HandlerResult>) {
-    this.#last = last;
+  constructor(sequel: Sequel) {
+    this.#sequel = sequel;
   }
 
   get block(): boolean {
-    const then = (resolve: (result: Promise<HandlerResult>) => void) => resolve(this.#last());
-    Object.assign(this, { then });
+    this.#stage = "read";
+    void Promise.resolve().then(() => this.#stage === "read" && this.#sequel.othersFollow());
     return false;
+  }
+
+  // biome-ignore lint/suspicious/noThenProperty: being awaited is its purpose.
+  get then(): ((resolve: (result: Promise<HandlerResult>) => void) => void) | undefined {
+    if (this.#stage === "new") return undefined;
+    this.#stage = "returned";
+    return (resolve) => resolve(this.#sequel.last());
   }
 }
 
@@ -72,6 +88,8 @@ export class HeldCall {
   private readonly input: Input;
   private tellPi: (result: HandlerResult) => void = () => undefined;
   private handedOn: { draft: Input; before: Input; resolve(changed: Call | undefined): void } | undefined;
+  private isShut = false;
+  /** What to put back into the input, if it was shut or the draft was changed. */
   private final: Input | undefined;
 
   constructor(event: ToolCallEvent) {
@@ -91,14 +109,16 @@ export class HeldCall {
       const draft = { ...this.input };
       this.handedOn = { draft, before: copyOf(draft), resolve };
       (this.event as { input: Input }).input = draft;
-      shut(this.input, () => this.openAtOnce(blockAtOnce));
-      this.tellPi(
-        new ResultThatEndsLater(() => {
-          const result = this.nextResult();
-          this.takeDraft();
-          return result;
-        }),
-      );
+      const othersFollow = () => {
+        this.isShut = true;
+        shut(this.input, () => this.openAtOnce(blockAtOnce));
+      };
+      const last = () => {
+        const result = this.nextResult();
+        this.takeDraft();
+        return result;
+      };
+      this.tellPi(new ResultThatEndsLater({ othersFollow, last }));
     });
   }
 
@@ -123,7 +143,7 @@ export class HeldCall {
     if (!this.handedOn) return undefined;
     const { draft, before, resolve } = this.handedOn;
     const changed = isSame(draft, before) ? undefined : { tool: this.proposed.tool, input: copyOf(draft) };
-    this.final = { ...draft };
+    if (changed || this.isShut) this.final = { ...draft };
     resolve(changed);
     return changed;
   }

@@ -144,6 +144,11 @@ export class Running {
     return call;
   }
 
+  /** For a call whose end nobody will tell. */
+  forget(toolCallId: string): void {
+    this.calls.delete(toolCallId);
+  }
+
   endTurn(): void {
     this.unmasked.clear();
   }

@@ -22,10 +22,14 @@ async function blockAfterPass(call: Call, stages: ToolCallStages): Promise<strin
   }
 }
 
+const MOST_UNANNOUNCED = 32;
+
 export class CallStages {
   private readonly parts: StageParts;
   private readonly siblings = new Siblings();
   private readonly passing = new Map<string, { held: HeldCall; ended: Promise<void> }>();
+  /** A host that did not tell of a call's start will not tell of its end, so only the latest of these are kept. */
+  private readonly unannounced: string[] = [];
 
   constructor(parts: StageParts) {
     this.parts = parts;
@@ -38,6 +42,7 @@ export class CallStages {
 
   /** Resolves to what the `tool_call` handler returns. */
   passToolCall(event: ToolCallEvent, signal: AbortSignal | undefined): Promise<ToolCallEventResult | undefined> {
+    if (!this.siblings.has(event.toolCallId)) this.noteUnannounced(event.toolCallId);
     const held = new HeldCall(event);
     const stages = new ToolCallStages(event, signal, held, this.siblings, this.parts);
     const ended = blockAfterPass(held.proposed, stages).then((block) => {
@@ -73,5 +78,10 @@ export class CallStages {
     if (passing) await passing.ended;
     const call = await running.end(end);
     if (call?.entry && call.outcome) recorder.ended(call.entry, call.outcome);
+  }
+
+  private noteUnannounced(toolCallId: string): void {
+    const oldest = this.unannounced.push(toolCallId) > MOST_UNANNOUNCED ? this.unannounced.shift() : undefined;
+    if (oldest !== undefined) this.parts.running.forget(oldest);
   }
 }

@@ -18,7 +18,7 @@ import type { Siblings } from "./siblings.ts";
 export interface StageParts {
   judging: Pick<Judging, "judge" | "session">;
   asking: Pick<Asking, "ask" | "asks">;
-  running: Pick<Running, "prepare" | "get" | "renewCheckpoints" | "end">;
+  running: Pick<Running, "prepare" | "get" | "renewCheckpoints" | "end" | "forget">;
   checkpointing: Pick<Checkpointing, "begin" | "willCover" | "hasSnapshot" | "lastFailure">;
   recorder: Pick<Recorder, "decided" | "ended">;
 }
