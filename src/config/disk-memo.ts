@@ -47,12 +47,17 @@ function changeTimeOf(folder: string): number | undefined {
 }
 
 interface SeenFolder {
+  path: string;
+  /** It is, or lies on the way to, one of the real folders. */
+  isTakenAsReal: boolean;
   changeTime: number | undefined;
+  /** Without the folders that are seen themselves: the look at one of those also tells that it is still there. */
   entries: Map<string, DiskEntry>;
   listings: { wanted(name: string): boolean; names: string[] }[];
 }
 
-function looksTheSame(folder: string, { entries, listings }: SeenFolder): boolean {
+function looksTheSame({ path: folder, isTakenAsReal, entries, listings }: SeenFolder): boolean {
+  if (!isTakenAsReal && lookAt(folder).kind !== "folder") return false;
   for (const [name, before] of entries) {
     const now = lookAt(childOf(folder, name));
     if (now.kind !== before.kind || now.target !== before.target) return false;
@@ -74,10 +79,11 @@ export class DiskMemo implements DiskLooks {
 
   /** Whether every answer so far would be given again. */
   isCurrent(): boolean {
-    for (const [folder, seen] of this.folders) {
-      const changeTime = changeTimeOf(folder);
+    for (const seen of this.folders.values()) {
+      if (seen.isTakenAsReal && seen.entries.size === 0 && seen.listings.length === 0) continue;
+      const changeTime = changeTimeOf(seen.path);
       if (changeTime !== undefined && changeTime === seen.changeTime) continue;
-      if (!looksTheSame(folder, seen)) return false;
+      if (!looksTheSame(seen)) return false;
       seen.changeTime = changeTime;
     }
     return this.repeated.every(({ look, answer }) => look() === answer);
@@ -126,7 +132,7 @@ export class DiskMemo implements DiskLooks {
   }
 
   private entryAt(real: string): DiskEntry {
-    if (this.realFolders.some((folder) => isWithin(folder, real))) return { kind: "folder" };
+    if (this.folders.has(real) || this.isTakenAsReal(real)) return { kind: "folder" };
     const entries = this.seenFolder(parentOf(real))?.entries;
     if (!entries) return ABSENT;
     const entry = entries.get(baseName(real)) ?? lookAt(real);
@@ -136,8 +142,16 @@ export class DiskMemo implements DiskLooks {
 
   /** Undefined unless it is a folder. */
   private seenFolder(real: string): SeenFolder | undefined {
-    if (!this.folders.has(real) && this.entryAt(real).kind === "folder")
-      this.folders.set(real, { changeTime: changeTimeOf(real), entries: new Map(), listings: [] });
+    if (!this.folders.has(real) && this.entryAt(real).kind === "folder") {
+      const isTakenAsReal = this.isTakenAsReal(real);
+      const changeTime = changeTimeOf(real);
+      this.folders.set(real, { path: real, isTakenAsReal, changeTime, entries: new Map(), listings: [] });
+      this.folders.get(parentOf(real))?.entries.delete(baseName(real));
+    }
     return this.folders.get(real);
+  }
+
+  private isTakenAsReal(path: string): boolean {
+    return this.realFolders.some((folder) => isWithin(folder, path));
   }
 }

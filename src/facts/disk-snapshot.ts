@@ -74,6 +74,7 @@ export class DiskSnapshot {
 
   private kindOnTheWay(path: string, missing: string | undefined): FileKind | undefined {
     const isBelowMissing = missing !== undefined && isWithin(path, missing) && !this.madeLinks.has(path);
+    if (isBelowMissing && this.kinds.size < MOST_KINDS_KEPT) this.kinds.set(path, undefined);
     // Links under /proc lead to this process's folders, not to those of the command.
     return isBelowMissing || path.startsWith("/proc/") ? "folder" : this.kindAt(path);
   }

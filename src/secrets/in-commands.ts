@@ -3,8 +3,11 @@ import { isNamedLikeAKey, SECRET_NAME_HINT } from "./names.ts";
 import type { TextRange } from "./spans.ts";
 import { credentialsInQueries, credentialsInUrls } from "./urls.ts";
 
-/** Stands between the words of one command, so that a flag and its value are seen together. */
-export const WORD_GAP = "\u2029";
+/**
+ * Stands between the words of one command, so that a flag and its value are seen together. A blank beyond Latin-1
+ * would have every pattern compiled a second time.
+ */
+export const WORD_GAP = "\v";
 
 const DOUBLE_QUOTED = String.raw`"((?:\\.|[^"\\]){1,4096})"`;
 const ESCAPED_QUOTED = String.raw`\\"([^"\\]{1,4096})`;
@@ -28,6 +31,7 @@ const READS_SECRET = [
   STORES_SECRET,
 ].join("|");
 const READS_SECRET_HINT = /-stdin|-fd|with-token|sudo|passwd|secret|vercel/;
+const READS_SECRET_IN_ANY_CASE = new RegExp(READS_SECRET_HINT, "i");
 const PRINTS = String.raw`\b(?:echo(?:\s-[neE]{1,3})?|printf(?:\s["']?%s(?:\\{1,2}n)?["']?)?)\s{1,5}`;
 const HERE_DOCUMENT = String.raw`<<-?\s?["'\\]?(?<end>\w{1,50})\b[^\n]{0,300}\n([\s\S]{1,4096}?)\n\t{0,9}\k<end>\b`;
 
@@ -51,12 +55,13 @@ const lastGroup = (match: RegExpMatchArray | null): TextRange[] =>
     .filter((span) => span !== undefined)
     .slice(-1) ?? [];
 
-/** The last group of the pattern that took part is the secret. It is compiled when first needed. */
-function form(hint: RegExp, pattern: string): SecretForm {
+/** The last group of the pattern that took part is the secret. It is compiled once a text has both hints. */
+function form(hint: RegExp, pattern: string, secondHint?: RegExp): SecretForm {
   let compiled: RegExp | undefined;
   return {
     hint,
     find(text) {
+      if (secondHint?.test(text) === false) return [];
       compiled ??= new RegExp(pattern, "dgi");
       return [...text.matchAll(compiled)].flatMap(lastGroup);
     },
@@ -97,7 +102,7 @@ const FORMS: SecretForm[] = [
   form(/bearer /i, String.raw`\bbearer ([\w.~+/=-]{8,4096})`),
   { hint: /:\/\//, find: (text) => credentialsInUrls(text).map(({ span }) => span) },
   { hint: /[?&][\w.-]{3,60}=/, find: credentialsInQueries },
-  form(/curl/, String.raw`\bcurl\b[^\n|;]{0,500}?\s(?:-u\s?|--user[\s=])["']?[^\s:"']{0,100}:([^\s"']{1,500})`),
+  form(/curl/, String.raw`\bcurl\b[^\n|;]{0,500}?\s(?:-u\s?|--user[\s=])["']?[^\s:"']{0,100}:([^\s"']{1,500})`, /-u/i),
   form(/mysql|mariadb/, String.raw`\b(?:mysql\w{0,5}|mariadb)\b${ARGUMENTS}\s-p${VALUE}`),
   form(/sshpass|login/, String.raw`\b(?:sshpass|(?:docker|podman|helm registry|az)\slogin${ARGUMENTS})\s-p\s?${VALUE}`),
   form(/redis-cli/, String.raw`\bredis-cli\b${ARGUMENTS}\s-a\s${VALUE}`),
@@ -109,9 +114,9 @@ const FORMS: SecretForm[] = [
     READS_SECRET_HINT,
     String.raw`${PRINTS}${VALUE}\s{0,5}(?:\\\n\s{0,20})?\|\s{0,20}${ARGUMENTS}(?:${READS_SECRET})`,
   ),
-  form(/<<</, String.raw`(?:${READS_SECRET})${ARGUMENTS}<<<\s{0,5}${VALUE}`),
-  form(/<</, `(?:${READS_SECRET})${ARGUMENTS}${HERE_DOCUMENT}`),
-  form(/<</, String.raw`(?=<<[^\n]{0,300}(?:${READS_SECRET}))${HERE_DOCUMENT}`),
+  form(/<<</, String.raw`(?:${READS_SECRET})${ARGUMENTS}<<<\s{0,5}${VALUE}`, READS_SECRET_IN_ANY_CASE),
+  form(/<</, `(?:${READS_SECRET})${ARGUMENTS}${HERE_DOCUMENT}`, READS_SECRET_IN_ANY_CASE),
+  form(/<</, String.raw`(?=<<[^\n]{0,300}(?:${READS_SECRET}))${HERE_DOCUMENT}`, READS_SECRET_IN_ANY_CASE),
   form(/gh[pousr]_|pat[-_]|sk[-_]|rk_|xox|npm_|pypi-|hf_|AIza|ya29|A[KS]IA|eyJ/, String.raw`\b(${TOKEN_SHAPES})`),
   form(/hooks\.slack/, String.raw`hooks\.slack\.com\/services\/([\w/]{1,200})`),
   form(/PRIVATE KEY/, "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----([^-]{1,16384})"),

@@ -13,21 +13,24 @@ export interface Flag {
 
 export type Flags = Map<string, Flag>;
 
-const ENTRY = /^(?<names>-[^=?!]*)(?:(?<takes>[=?])(?<roles>[^!]*))?(?<marks>!{0,3})$/;
+/** The names, then `=` or `?` with the roles of the values, then the marks. */
+const ENTRY = /^(-[^=?!]*)(?:([=?])([^!]*))?(!{0,3})$/;
 const CLUSTER = /^-[^-|]{2,}$/;
 export const NEEDS = ["nothing", "rule", "exact", "care"] as const;
 
 /** Throws if the entry is malformed. */
-function parseEntry(entry: string, wholeWords: boolean): Flag[] {
-  const { names, takes, roles, marks = "" } = ENTRY.exec(entry)?.groups ?? {};
+function addEntry(flags: Flags, entry: string, wholeWords: boolean): void {
+  const { 1: names, 2: takes, 3: written, 4: marks = "" } = ENTRY.exec(entry) ?? [];
   if (!names) throw new Error(`The table of programs has a malformed flag: "${entry}"`);
-  const shape = {
-    roles: takes ? (roles || "text").split("+").map(parseRole) : [],
-    optional: takes === "?",
-    needs: NEEDS[marks.length] ?? "exact",
-  };
-  if (wholeWords || !CLUSTER.test(names)) return [{ names: names.split("|"), ...shape }];
-  return [...names.slice(1)].map((letter) => ({ names: [`-${letter}`], ...shape }));
+  const roles = takes ? (written || "text").split("+").map(parseRole) : [];
+  const optional = takes === "?";
+  const needs = NEEDS[marks.length] ?? "exact";
+  if (!wholeWords && CLUSTER.test(names)) {
+    for (const letter of names.slice(1)) flags.set(`-${letter}`, { names: [`-${letter}`], roles, optional, needs });
+    return;
+  }
+  const flag = { names: names.split("|"), roles, optional, needs };
+  for (const name of flag.names) flags.set(name, flag);
 }
 
 const parsed = { wholeWords: new Map<string, Flags>(), letters: new Map<string, Flags>() };
@@ -37,8 +40,8 @@ export function flagsOf(spec: string, wholeWords: boolean): Flags {
   const cache = wholeWords ? parsed.wholeWords : parsed.letters;
   let flags = cache.get(spec);
   if (!flags) {
-    const all = (spec.match(/\S+/g) ?? []).flatMap((entry) => parseEntry(entry, wholeWords));
-    flags = new Map(all.flatMap((flag) => flag.names.map((name) => [name, flag])));
+    flags = new Map();
+    for (const entry of spec.match(/\S+/g) ?? []) addEntry(flags, entry, wholeWords);
     cache.set(spec, flags);
   }
   return flags;

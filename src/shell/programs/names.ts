@@ -9,12 +9,16 @@ export interface Named {
 
 type NameIndex = Map<string, Named>;
 
-function namesIn(key: string, row?: Row): [string, Named][] {
-  return (key.match(/\S+/g) ?? []).flatMap((aliases) => {
+function addNames(index: NameIndex, key: string, row?: Row): void {
+  for (const aliases of key.match(/\S+/g) ?? []) {
+    if (!aliases.includes("|")) {
+      index.set(aliases, { usualName: aliases, row });
+      continue;
+    }
     const names = aliases.split("|");
     const named = { usualName: names[0] ?? aliases, row };
-    return names.map((name): [string, Named] => [name, named]);
-  });
+    for (const name of names) index.set(name, named);
+  }
 }
 
 const indexes = new Map<Table | string, NameIndex>();
@@ -23,9 +27,9 @@ const indexes = new Map<Table | string, NameIndex>();
 export function indexOfNames(source: Table | string): NameIndex {
   let index = indexes.get(source);
   if (!index) {
-    index = new Map(
-      typeof source === "string" ? namesIn(source) : Object.entries(source).flatMap(([key, row]) => namesIn(key, row)),
-    );
+    index = new Map();
+    if (typeof source === "string") addNames(index, source);
+    else for (const key in source) addNames(index, key, source[key]);
     indexes.set(source, index);
   }
   return index;
