@@ -2,7 +2,7 @@
 
 import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { baseName, childOf, isWithin, parentOf } from "../matching/paths.ts";
-import type { DiskLooks } from "./locate.ts";
+import { DIRECT_LOOKS, type DiskLooks } from "./locate.ts";
 
 const MOST_LINKS = 40;
 /** A folder may change again within one tick of its file system's clock, and keep its change time. */
@@ -101,8 +101,13 @@ export class DiskMemo implements DiskLooks {
   }
 
   exists(path: string): boolean {
-    const kind = this.folders.has(parentOf(path)) ? this.entryAt(path).kind : undefined;
-    return kind === undefined || kind === "link" ? this.answerOf(() => existsSync(path)) : kind !== "absent";
+    const kind = this.vouchedKind(path);
+    return kind ? kind !== "absent" : this.answerOf(() => existsSync(path));
+  }
+
+  isFolder(path: string): boolean {
+    const kind = this.vouchedKind(path);
+    return kind ? kind === "folder" : this.answerOf(() => DIRECT_LOOKS.isFolder(path));
   }
 
   /** Resolves as the kernel would, then goes on by name where the path does not exist. */
@@ -129,6 +134,12 @@ export class DiskMemo implements DiskLooks {
     const names = listNames(real, wanted);
     seen.listings.push({ wanted, names });
     return names;
+  }
+
+  /** Undefined for a link, and in a folder that is not watched. */
+  private vouchedKind(path: string): DiskEntry["kind"] | undefined {
+    const kind = this.folders.has(parentOf(path)) ? this.entryAt(path).kind : undefined;
+    return kind === "link" ? undefined : kind;
   }
 
   private entryAt(real: string): DiskEntry {

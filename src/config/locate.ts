@@ -53,10 +53,15 @@ export interface Project {
 export interface DiskLooks {
   /** Follows links. */
   exists(path: string): boolean;
+  isFolder(path: string): boolean;
   answerOf<T extends string | boolean | undefined>(look: () => T): T;
 }
 
-export const DIRECT_LOOKS: DiskLooks = { exists: existsSync, answerOf: (look) => look() };
+export const DIRECT_LOOKS: DiskLooks = {
+  exists: existsSync,
+  isFolder: (path) => existsSync(`${path}/.`),
+  answerOf: (look) => look(),
+};
 
 /** One that cannot be looked at counts as there, and so as broken. */
 function hasEntry(path: string): boolean {
@@ -100,7 +105,7 @@ function repositoryAt(piFolders: PiFolders, disk: DiskLooks): CheckoutPair | und
   const isCheckout = (folder: string) => mayBeProject(folder, piFolders) && disk.exists(childOf(folder, ".git"));
   const checkout = nearest(piFolders.cwd, isCheckout);
   if (checkout === undefined) return undefined;
-  const main = disk.exists(`${checkout}/.git/HEAD`) ? undefined : disk.answerOf(() => mainCheckout(checkout));
+  const main = disk.isFolder(childOf(checkout, ".git")) ? undefined : disk.answerOf(() => mainCheckout(checkout));
   return { checkout, main: main ?? checkout };
 }
 

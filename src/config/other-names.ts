@@ -25,6 +25,7 @@ export function linksAmong(places: NamedPlace[], disk: DiskMemo): Link[] {
 /** Undefined unless the repository has linked worktrees. */
 export function checkoutsOf({ main, checkout }: CheckoutPair, disk: DiskMemo): Checkouts | undefined {
   const records = childOf(main, ".git/worktrees");
+  if (!disk.exists(records)) return undefined;
   const worktrees = disk.namesIn(records, () => true).flatMap((name) => worktreeOf(`${records}/${name}`, disk) ?? []);
   return worktrees.length > 0 ? { own: checkout, main, worktrees } : undefined;
 }

@@ -1,4 +1,3 @@
-import { childOf } from "../matching/paths.ts";
 import { globalFolder, PERMISSIONS_FILE, PERSONAL_FOLDER, STATE_FILE } from "../model/layout.ts";
 import {
   type ModeState,
@@ -124,7 +123,7 @@ export class PolicyReader {
     this.policy = undefined;
     const { cwd, home, agentDir } = this.piFolders;
     const disk = new DiskMemo([cwd, home, agentDir]);
-    for (const folder of [cwd, childOf(cwd, ".git"), globalFolder(this.piFolders)]) disk.watch(folder);
+    for (const folder of [cwd, globalFolder(this.piFolders)]) disk.watch(folder);
     this.findFiles(disk);
     this.refreshFiles();
     const policy = this.assemble();

@@ -101,7 +101,7 @@ function samplesOf(rule: Rule, policy: Policy): Samples {
       .join("${ANY}");
   const call = { tool: "bash", input: { command: match.split(" ").map(spell).join(" ") } };
   // Only the runs count, so no place needs to be guarded.
-  const context = callContextOf("bash", withOnly([], policy), { policy: [], piSetup: [] }, { now: 0 }, {});
+  const context = callContextOf("bash", withOnly([], policy), { policy: [], piSetup: () => [] }, { now: 0 }, {});
   const { facts } = describe(call, context);
   const runs = facts.filter((fact) => fact.kind === "run");
   const words = runs.flatMap(({ words, spellings = [] }) => [words, ...spellings].flat());

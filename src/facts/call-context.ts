@@ -23,7 +23,7 @@ export interface CallContext {
   /** The policy's folders and files, at the far end of their links. */
   policyPlaces: string[];
   /** The gate's own code, and the far ends of the links among Pi's settings. */
-  setupPlaces: string[];
+  setupPlaces(): string[];
   /** Gatehouse's own package. */
   ownFolder: string;
   tempFolder: string;

@@ -89,7 +89,7 @@ export class Sampler {
   private answersFor(purpose: Purpose): Answers | undefined {
     this.basis ??= this.context.concernBasis?.();
     if (!this.basis) return undefined;
-    const guarded = purpose[0] === "read" || [this.context.policyPlaces, this.context.setupPlaces];
+    const guarded = purpose[0] === "read" || [this.context.policyPlaces, this.context.setupPlaces()];
     const own = [purpose, this.ofFolder && this.folder, guarded];
     return answersFor([JSON.stringify(own), ...this.basis]);
   }

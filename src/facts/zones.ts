@@ -53,7 +53,7 @@ export class Zones {
 
   private zoneOfWrite(real: string): PathFact["zone"] {
     if (this.isPolicy(real)) return "policy";
-    return this.context.setupPlaces.some((place) => isWithin(real, place)) ? "pi-setup" : undefined;
+    return this.context.setupPlaces().some((place) => isWithin(real, place)) ? "pi-setup" : undefined;
   }
 
   private zoneOfRemoval(real: string): PathFact["zone"] {
@@ -64,7 +64,7 @@ export class Zones {
     if (this.context.policyPlaces.some(goesWithIt)) return "policy";
     const zone = this.zoneOfWrite(real);
     if (zone) return zone;
-    if (this.context.setupPlaces.some(goesWithIt)) return "pi-setup";
+    if (this.context.setupPlaces().some(goesWithIt)) return "pi-setup";
     return this.takesPersonalFiles(real) ? "personal" : undefined;
   }
 

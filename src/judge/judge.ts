@@ -58,6 +58,7 @@ export function callContextOf(
   pi: PiKnowledge,
 ): CallContext {
   const { cwd, home, agentDir } = policy;
+  let setupPlaces: string[] | undefined;
   return {
     disk: realDisk,
     cwd,
@@ -65,7 +66,10 @@ export function callContextOf(
     home,
     agentDir,
     policyPlaces: guarded.policy,
-    setupPlaces: OWN_CODE.concat(guarded.piSetup),
+    setupPlaces() {
+      setupPlaces ??= OWN_CODE.concat(guarded.piSetup());
+      return setupPlaces;
+    },
     ownFolder: OWN_FOLDER,
     tempFolder: TEMP_FOLDER,
     tmpdirVariable,

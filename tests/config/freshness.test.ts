@@ -41,6 +41,7 @@ function togglesOf({ root, project, outside, home, agentDir, globalFolder, piFol
     file(`${outside}/main/.git/worktrees/w/gitdir`, `${outside}/elsewhere/.git\n`),
     file(`${root}/.git/HEAD`, "ref: refs/heads/main\n"),
     link(`${project}/vault`, outside),
+    link(`${home}/.ssh`, outside),
     link(`${home}/.ssh/key`, `${project}/README.md`),
     link(`${agentDir}/settings.json`, `${project}/package.json`),
     link(`${globalFolder}/state.json`, `${outside}/state.json`),
@@ -57,7 +58,11 @@ function toggle([path, make]) {
   }
 }
 
-const viewOf = (reader) => ({ policy: reader.read(), project: reader.project, guarded: reader.guarded });
+const viewOf = (reader) => ({
+  policy: reader.read(),
+  project: reader.project,
+  guarded: [reader.guarded.policy, reader.guarded.piSetup()],
+});
 
 test("a reader that has been open through any changes sees what a new one sees", async () => {
   const changes = fc.array(fc.nat(), { minLength: 16, maxLength: 16 });
@@ -70,7 +75,7 @@ test("a reader that has been open through any changes sees what a new one sees",
       for (const pick of picks) {
         await sleep(SETTLED_MS);
         const before = reader.read();
-        expect(reader.read()).toBe(before);
+        expect(viewOf(reader).policy).toBe(before);
         toggle(toggles[pick % toggles.length]);
         expect(viewOf(reader)).toEqual(viewOf(new PolicyReader(piFolders)));
       }
