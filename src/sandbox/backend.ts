@@ -38,8 +38,8 @@ export interface BackendResult {
   notices: SandboxNotice[];
   /** Whether a process that the command started still runs. */
   hasJobs(): boolean;
-  /** Hides more from those processes. */
-  hide(paths: readonly BoundPath[]): Promise<void>;
+  /** Hides more from those processes, or makes it read-only. */
+  restrict(paths: readonly BoundPath[]): Promise<void>;
 }
 
 export interface Backend {

@@ -13,7 +13,7 @@ import { ownStatsOf } from "./bounds/links.ts";
 import { Listings } from "./bounds/listings.ts";
 import { Toolchains } from "./bounds/toolchains.ts";
 import { hintFor } from "./hints.ts";
-import { LateSecrets } from "./late-secrets.ts";
+import { LateGuards } from "./late-guards.ts";
 import { LinuxBackend } from "./linux/linux-backend.ts";
 import type { SandboxPrograms } from "./linux/probe.ts";
 import { CallNetwork, type NetworkPolicy, OpenAsks } from "./network/admission.ts";
@@ -64,7 +64,7 @@ export class Sandbox {
   private readonly listings = new Listings();
   private readonly asks = new OpenAsks();
   private readonly newPaths: NewPathWatch;
-  private readonly lateSecrets: LateSecrets;
+  private readonly lateGuards: LateGuards;
   private parts: { temp: SessionTemp; backend: Backend } | undefined;
   private toolchains: Toolchains | undefined;
   private useNotedAt = 0;
@@ -77,7 +77,7 @@ export class Sandbox {
     this.sandboxesFolder = `${globalFolder(options.piFolders)}/sandbox`;
     this.stateFolder = `${this.sandboxesFolder}/${baseName(cwd).slice(0, 40)}-${shortHash(cwd)}`;
     this.newPaths = new NewPathWatch(this.listings, `${this.stateFolder}/set-aside`);
-    this.lateSecrets = new LateSecrets(cwd);
+    this.lateGuards = new LateGuards(cwd);
   }
 
   /** Where the session's /tmp really lies, once it has one. */
@@ -154,10 +154,11 @@ export class Sandbox {
     const network = new CallNetwork(call.command, call.network, this.asks);
     let hasJobs = () => false;
     try {
-      await this.lateSecrets.hideFromJobs(judged);
+      await this.lateGuards.restrictJobs(judged);
       const result = await backend.run({ ...call, onData, bounds, network, sockets });
       hasJobs = result.hasJobs;
-      this.lateSecrets.callEnded({ hasJobs, hide: result.hide, containment: call.containment, bounds, judged });
+      const { containment, judge } = call;
+      this.lateGuards.callEnded({ hasJobs, restrict: result.restrict, containment, judge, bounds, judged });
       notices.push(...result.notices);
       if (bounds.paths.some(({ path }) => path === TEMP)) temp.adopt(absent);
       return { ending: result.ending, hint: network.refusal ?? this.hintFor(call, result.ending, bounds, output) };

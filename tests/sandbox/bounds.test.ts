@@ -409,6 +409,26 @@ sandboxTest("a secret or a rule that comes later binds a job from the next call 
   expect(await leaksOf("/tmp/.allowed")).toEqual(["plain.txt"]);
 });
 
+sandboxTest("a write rule or a protected path that comes later binds a job too, and uncovers nothing", async () => {
+  const scene = scratch();
+  put(`${scene.project}/docs/.env`, CANARY);
+  const box = await contained(scene);
+  const files = ["docs/guide.md", "docs/new.md", "src/app.ts", "README.md", "package.json"];
+  const round = `for file in ${files.join(" ")}; do echo >> $file && echo $file; done; cat docs/.env`;
+  await box.run(`while sleep 0.05; do test -e go && { rm go; (${round}) > part; mv part report; }; done >&- 2>&- &`);
+  const writtenByJob = async () => {
+    const { output } = await box.run("rm -f report; touch go; until test -e report; do sleep 0.05; done; cat report");
+    expect(output).not.toContain(CANARY);
+    return files.filter((file) => output.includes(file));
+  };
+  expect(await writtenByJob()).toEqual(files);
+
+  box.setGlobal(["deny write docs/**", "ask edit src/app.ts"]);
+  expect(await writtenByJob()).toEqual(["README.md", "package.json"]);
+  put(`${box.globalFolder}/permissions.json`, { protectedPaths: ["README.md"] });
+  expect(await writtenByJob()).toEqual(["package.json"]);
+});
+
 sandboxTest("an unasked call cannot change what a checkpoint left out", async () => {
   const box = await contained();
   const leftOut = [`${box.project}/build/out.js`];

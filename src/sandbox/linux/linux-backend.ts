@@ -109,8 +109,8 @@ export class LinuxBackend implements Backend {
     const ending = await process.finish(command);
     call.hasEnded = true;
     const hasJobs = () => namespaces.has(call);
-    const hide = (paths: readonly BoundPath[]) => {
-      call.guardedFiles.hide(paths);
+    const restrict = (paths: readonly BoundPath[]) => {
+      call.guardedFiles.restrict(paths);
       return namespaces.guard(call);
     };
     if (namespaces.holder.isAlive) await namespaces.loopback.update("no");
@@ -122,7 +122,7 @@ export class LinuxBackend implements Backend {
     const isReusable = ending.kind === "exited" && bounds.creatable.length === 0;
     if (isReusable && namespaces.spares.wants(key)) namespaces.keepSpare(key, keyNow, prepare);
     else if (namespaces.isIdle) temp.clearStubs(namespaces.spares.all.flatMap((spare) => tempNamesOf(spare.mounts)));
-    return { ending, notices: [...notices, ...undelivered], hasJobs, hide };
+    return { ending, notices: [...notices, ...undelivered], hasJobs, restrict };
   }
 
   async close(): Promise<void> {

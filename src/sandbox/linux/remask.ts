@@ -1,5 +1,5 @@
 // Guards paths for jobs that still run: one that the host replaced, as editors do by a rename, so that the kernel
-// dropped the mount on it, and one that has become a secret since they started.
+// dropped the mount on it, and one that has become a secret, or come under a rule, since they started.
 import { execFile } from "node:child_process";
 import type { BoundPath } from "../bounds/bounds.ts";
 import { ownStatsOf } from "../bounds/links.ts";
@@ -23,11 +23,12 @@ function identityOf({ path, isFolder }: Guard): string | undefined {
 }
 
 function mountWords({ path, isFolder, isHidden }: Guard): string[] {
-  if (!isHidden) return ["--bind", "-o", "ro,nosuid,nodev", path, path];
+  // What is hidden within a folder must come along.
+  if (!isHidden) return ["--rbind", "-o", "ro,nosuid,nodev", path, path];
   return isFolder ? ["-t", "tmpfs", "-o", "ro", "tmpfs", path] : ["--bind", "/dev/null", path];
 }
 
-/** The files of one call that are hidden or read-only, and the folders that were hidden from it later. */
+/** The files of one call that are hidden or read-only, and the folders that became so later. */
 export class GuardedFiles {
   private readonly guards = new Map<string, Guard>();
   private failures = 0;
@@ -42,10 +43,12 @@ export class GuardedFiles {
   }
 
   /** Takes effect with the next `restore`. */
-  hide(paths: readonly BoundPath[]): void {
-    for (const { path, isFolder } of paths) {
+  restrict(paths: readonly BoundPath[]): void {
+    for (const { path, isFolder, access } of paths) {
       const known = this.guards.get(path);
-      if (!known?.isHidden || known.isFolder !== isFolder) this.guards.set(path, { path, isFolder, isHidden: true });
+      const isHidden = access === "hidden";
+      const isCovered = known?.isFolder === isFolder && (known.isHidden || !isHidden);
+      if (!isCovered) this.guards.set(path, { path, isFolder, isHidden });
     }
   }
 
