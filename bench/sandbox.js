@@ -19,6 +19,7 @@ const GOALS = [
   [300, 4],
   [30_000, 6],
 ];
+const BUILT_FILES = 100_000;
 const OUTSIDE_FILES = 90_000;
 const DOWNLOAD_MB = 2048;
 const DOWNLOAD_ROUNDS = 3;
@@ -119,6 +120,19 @@ async function benchOutsideFolder() {
   scene.remove();
 }
 
+async function benchLargeBuild() {
+  const scene = makeScene({ sandbox: true });
+  const { sandbox, run } = openSandbox(scene);
+  await run("ls");
+  const delay = monitorEventLoopDelay();
+  delay.enable();
+  await mustSucceed(run(`for n in {1..100}; do mkdir -p out/$n; touch out/$n/{1..${BUILT_FILES / 100}}.o; done`));
+  delay.disable();
+  row(`The longest pause of Pi after a call that makes ${BUILT_FILES} files`, ms(delay.max / 1e6));
+  await sandbox.close();
+  scene.remove();
+}
+
 const SERVER = `const chunk = Buffer.alloc(1 << 20);
 const server = require("http").createServer(async (request, response) => {
   const [, megabytes, framing] = request.url.split("/");
@@ -185,4 +199,5 @@ export async function benchSandbox() {
   await benchProxy();
   for (const [files, goal] of GOALS) await benchCall(files, goal);
   await benchOutsideFolder();
+  await benchLargeBuild();
 }

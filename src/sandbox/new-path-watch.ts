@@ -40,13 +40,15 @@ export class NewPathWatch {
   /** Sets aside what the jobs of unasked calls may have made since the last call. */
   async sweep(): Promise<SandboxNotice[]> {
     if (this.lingering.length === 0) return [];
-    const stillRunning = this.lingering.filter(({ hasJobs }) => hasJobs());
+    const finished = this.lingering.filter(({ hasJobs }) => !hasJobs());
     await this.listings.catchUp();
+    for (const { guarded } of this.lingering) await guarded.warmUp();
     // The operator may well add an env file while a dev server runs, and nothing runs one.
     const notices = this.lingering.flatMap(({ call, guarded }) =>
       this.enforce(guarded, call, ({ path }) => !call.judge.isEnvFile(path)),
     );
-    this.lingering = stillRunning;
+    // Another call may have ended meanwhile, and left a job.
+    this.lingering = this.lingering.filter((each) => !finished.includes(each));
     this.renewLingering();
     return notices;
   }
@@ -59,6 +61,7 @@ export class NewPathWatch {
     this.running.add(guarded);
     return async (hasJobs) => {
       await this.listings.catchUp();
+      await guarded.warmUp();
       this.running.delete(guarded);
       const notices = this.enforce(guarded, call, ({ isPolicy }) => basis === "unasked" || isPolicy);
       if (basis === "unasked" && hasJobs()) this.lingering.push({ call, guarded, hasJobs });

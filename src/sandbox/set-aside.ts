@@ -58,6 +58,12 @@ export class GuardedPaths {
     return new GuardedPaths(this.listings, this.judge, this.orders);
   }
 
+  /** Judges what is new in these folders without freezing Pi, so that `enforce` finds it kept. */
+  async warmUp(): Promise<void> {
+    this.judge.lookAfresh();
+    for (const order of this.orders) await new Survey(this.listings, this.judge, order).warmUp();
+  }
+
   /** Moves each new guarded path that `isSuspect` picks into `asideFolder`, and puts guarded links back. */
   enforce(isSuspect: (path: CheckedPath) => boolean, asideFolder: string): SandboxNotice[] {
     this.judge.lookAfresh();

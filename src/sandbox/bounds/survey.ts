@@ -57,6 +57,7 @@ export class Survey {
   private readonly judge: PathJudge;
   private readonly order: SurveyOrder;
   private readonly allowsSomePaths: boolean;
+  private readonly kept: WeakMap<Listing, JudgedListing>;
   private newEntries = 0;
 
   constructor(listings: Listings, judge: PathJudge, order: SurveyOrder) {
@@ -64,6 +65,8 @@ export class Survey {
     this.judge = judge;
     this.order = order;
     this.allowsSomePaths = judge.rules.some(({ rule }) => rule.decision === "allow");
+    this.kept = judgedListings.get(judge) ?? new WeakMap();
+    judgedListings.set(judge, this.kept);
   }
 
   run(): Surveyed {
@@ -97,12 +100,9 @@ export class Survey {
       }
       seen += folder.listing.size;
       if (seen > limit) return { exceptions, isWhole: false };
-      const listing = this.judgedListing(folder.listing, judged);
+      const listing = this.kept.get(folder.listing) ?? (yield* this.judgeListing(folder.listing, judged));
       this.addExceptions(listing, judged, exceptions);
       for (const subfolder of listing.subfolders) queue.push([folder.child(subfolder.name), subfolder.judged]);
-      if (this.newEntries < NEW_ENTRIES_IN_A_STEP) continue;
-      this.newEntries = 0;
-      yield;
     }
     return { exceptions, isWhole: true };
   }
@@ -115,36 +115,32 @@ export class Survey {
     }
   }
 
-  private judgedListing(listing: Listing, parent: CheckedPath): JudgedListing {
-    const kept = judgedListings.get(this.judge) ?? new WeakMap<Listing, JudgedListing>();
-    judgedListings.set(this.judge, kept);
-    const known = kept.get(listing);
-    if (known) return known;
-    this.newEntries += listing.size;
-    const judged = this.judgeEntries(listing.takeEntries(parent.path), parent);
-    kept.set(listing, judged);
+  private *judgeListing(listing: Listing, parent: CheckedPath): Generator<void, JudgedListing> {
+    const entries = listing.takeEntries(parent.path);
+    const judged: JudgedListing = { exceptions: [], subfolders: [], doubtful: [] };
+    const isBare = !parent.write && isBareRepository(entries);
+    for (const entry of entries) {
+      this.judgeEntry(entry, parent, isBare, judged);
+      if (++this.newEntries % NEW_ENTRIES_IN_A_STEP === 0) yield;
+    }
+    this.kept.set(listing, judged);
     return judged;
   }
 
-  private judgeEntries(entries: readonly Dirent[], parent: CheckedPath): JudgedListing {
-    const listing: JudgedListing = { exceptions: [], subfolders: [], doubtful: [] };
-    const isBare = !parent.write && isBareRepository(entries);
-    for (const entry of entries) {
-      const path = childOf(parent.path, entry.name);
-      const kind = kindOf(entry);
-      if (isBare && STEERS_GIT.has(entry.name)) {
-        listing.exceptions.push({ ...this.judgePath(path, kind), write: BARE_REPOSITORY });
-        continue;
-      }
-      if (kind === "file" && mayBeSecret(entry.name) && !path.includes("/node_modules/")) {
-        listing.doubtful.push(path);
-        continue;
-      }
-      const judged = this.judgePath(path, kind);
-      if (kind === "socket" || differs(judged, parent)) listing.exceptions.push(judged);
-      if (kind === "folder" && this.enters(entry.name, judged)) listing.subfolders.push({ name: entry.name, judged });
+  private judgeEntry(entry: Dirent, parent: CheckedPath, isInBareRepository: boolean, listing: JudgedListing): void {
+    const path = childOf(parent.path, entry.name);
+    const kind = kindOf(entry);
+    if (isInBareRepository && STEERS_GIT.has(entry.name)) {
+      listing.exceptions.push({ ...this.judgePath(path, kind), write: BARE_REPOSITORY });
+      return;
     }
-    return listing;
+    if (kind === "file" && mayBeSecret(entry.name) && !path.includes("/node_modules/")) {
+      listing.doubtful.push(path);
+      return;
+    }
+    const judged = this.judgePath(path, kind);
+    if (kind === "socket" || differs(judged, parent)) listing.exceptions.push(judged);
+    if (kind === "folder" && this.enters(entry.name, judged)) listing.subfolders.push({ name: entry.name, judged });
   }
 
   private enters(name: string, folder: CheckedPath): boolean {
