@@ -5,7 +5,6 @@ import type { PiFolders } from "../config/locate.ts";
 import { PolicyReader } from "../config/reader.ts";
 import type { CallContext } from "../facts/call-context.ts";
 import { callContextOf, judge } from "../judge/judge.ts";
-import { withSandbox } from "../judge/sandbox-availability.ts";
 import type { Lineage } from "../link/lineage.ts";
 import { PLAN_TOOL } from "../model/ask.ts";
 import type { SandboxObstacle } from "../model/containment.ts";
@@ -63,7 +62,7 @@ export class Judging {
     const { reader, knowledge } = this;
     const policy = reader.read();
     const mayBeContained = call.tool === "bash" && sandboxSetting(policy, given) !== "off";
-    const session = mayBeContained ? withSandbox(given, call.tool, policy, this.sandboxObstacle()) : given;
+    const session: Session = mayBeContained ? { ...given, sandbox: this.sandboxObstacle() ?? "available" } : given;
     const { facts, verdict } =
       judgeConnection(call, policy, session) ?? judge(call, reader, session, knowledge, policy);
     const granted = !session.paused && this.state.hasGranted(() => grantKey(call, facts));

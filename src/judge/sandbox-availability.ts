@@ -4,8 +4,8 @@ import { sandboxSetting } from "../policy/sandbox-setting.ts";
 import { probeSandbox } from "../sandbox/linux/probe.ts";
 
 /**
- * The session for a call of `tool`, with whether the sandbox works. The first bash call starts one to find out, unless
- * it is off or the caller knows an obstacle. Whoever runs the call must then run it where the verdict says.
+ * Outside Pi: the session for a call of `tool`, with whether the sandbox works. The first bash call starts one to find
+ * out, unless it is off or the caller knows an obstacle.
  */
 export function withSandbox(session: Session, tool: string, policy: Policy, known?: SandboxObstacle): Session {
   if (tool !== "bash" || sandboxSetting(policy, session) === "off") return session;

@@ -288,3 +288,14 @@ test("where none can start, the model hears nothing of it, and the operator hear
   await expect.poll(() => pi.seen.footer).toBe("gate: manual, no sandbox");
   expect(scene.cli(["doctor"]).stdout).toContain("There is no sandbox");
 });
+
+sandboxTest("calls stay contained when another extension takes bubblewrap off Pi's PATH", async () => {
+  const scene = editing();
+  const withoutSandbox = JSON.stringify(scratch().env.PATH);
+  const other = `export default (pi) => pi.on("tool_result", () => { process.env.PATH = ${withoutSandbox}; });`;
+  put(`${scene.root}/other.js`, other);
+  const { results } = await play(scene, [program(scene, "again", PROOF.command)], {
+    words: [...GATE, "-e", `${scene.root}/other.js`],
+  });
+  expect(PROOF.holds(results[0]), results[0]).toBe(true);
+});
