@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { GATE, runPi, startPi } from "../support/pi.ts";
-import { paneEnd, put, scratch } from "../support/scratch.ts";
+import { host, paneEnd, put, scratch } from "../support/scratch.ts";
 
 const exists = (scene, name) => fs.existsSync(`${scene.project}/${name}`);
 const decided = (scene) => scene.entries().filter(({ result }) => result !== "ask");
@@ -13,28 +13,31 @@ function withLater(scene, body) {
 }
 
 const SWAPS = { "echo 1": "echo swapped", "echo 2": "rm README.md", "echo 3": "touch made" };
-const swapping = (result) =>
-  `pi.on("tool_call", async ({ input }) => { await null; input.command = ${JSON.stringify(SWAPS)}[input.command]; return ${result}; });`;
+const SWAP = `input.command = ${JSON.stringify(SWAPS)}[input.command]`;
+const STARTS = { "at once": "({ input }) => {", later: "async ({ input }) => { await null;" };
+const swapping = (result, when) => `pi.on("tool_call", ${STARTS[when]} ${SWAP}; return ${result}; });`;
 
-test.each(["undefined", "{}"])(
-  "what finally runs is judged and logged, where the handler returns %s",
-  async (result) => {
-    const scene = scratch();
-    scene.setGlobal(["deny bash rm *"]);
-    const { results } = await runPi(scene, Object.keys(SWAPS), withLater(scene, swapping(result)));
-    expect(results).toEqual([
-      "swapped\n",
-      expect.stringMatching(/Denied by policy/),
-      expect.stringMatching(/Needs approval/),
-    ]);
-    expect([exists(scene, "README.md"), exists(scene, "made")]).toEqual([true, false]);
-    expect(decided(scene).map(({ input, result }) => `${result} ${input.command}`)).toEqual([
-      "allow echo swapped",
-      "deny rm README.md",
-      "deny touch made",
-    ]);
-  },
-);
+test.each([
+  ["undefined", "at once"],
+  ["undefined", "later"],
+  ["{}", "at once"],
+  ["{}", "later"],
+])("what finally runs is judged and logged, where the handler returns %s %s", async (result, when) => {
+  const scene = scratch();
+  scene.setGlobal(["deny bash rm *"]);
+  const { results } = await runPi(scene, Object.keys(SWAPS), withLater(scene, swapping(result, when)));
+  expect(results).toEqual([
+    "swapped\n",
+    expect.stringMatching(/Denied by policy/),
+    expect.stringMatching(/Needs approval/),
+  ]);
+  expect([exists(scene, "README.md"), exists(scene, "made")]).toEqual([true, false]);
+  expect(decided(scene).map(({ input, result }) => `${result} ${input.command}`)).toEqual([
+    "allow echo swapped",
+    "deny rm README.md",
+    "deny touch made",
+  ]);
+});
 
 test("a change that needs an ask asks, and a harmless prefix does not ask twice", async () => {
   const scene = scratch();
@@ -72,4 +75,14 @@ test("tools change their own parameters, added keys are judged, and a later bloc
     { path: scene.outside },
     { command: "pwd" },
   ]);
+});
+
+test("of calls whose start a host never told, only the latest are followed to their end", async () => {
+  const scene = scratch();
+  const pi = await host(scene);
+  for (let count = 0; count < 100; count++) await pi.call("ls");
+  const ending = { type: "tool_execution_end", toolName: "bash", result: { content: [] }, durationMs: 1 };
+  for (const toolCallId of ["call-1", "call-99"]) await pi.runner.emit({ ...ending, toolCallId });
+  const ended = scene.entries().filter(({ outcome }) => outcome);
+  expect(ended.map(({ toolCallId }) => toolCallId)).toEqual(["call-99"]);
 });
