@@ -39,6 +39,7 @@ function togglesOf({ root, project, outside, home, agentDir, globalFolder, piFol
     [`${project}/.git`, worktree],
     file(`${project}/.git/HEAD`, "ref: refs/heads/main\n"),
     file(`${outside}/main/.git/worktrees/w/gitdir`, `${outside}/elsewhere/.git\n`),
+    [`${project}/.git/worktrees`, () => put(`${project}/.git/worktrees/side/gitdir`, `${outside}/.git\n`)],
     file(`${root}/.git/HEAD`, "ref: refs/heads/main\n"),
     link(`${project}/vault`, outside),
     link(`${home}/.ssh`, outside),
