@@ -7,7 +7,8 @@ import { EXTENSIONS, setUpGates } from "./gates.js";
 import { quantile } from "./measure.js";
 
 const [gate, total, callsFile, pauseMs] = process.argv.slice(2);
-const scene = makeScene();
+const hasSandbox = gate === "sandboxed";
+const scene = makeScene({ sandbox: hasSandbox });
 setUpGates(
   scene,
   [...generateRules(Number(total)), rule("allow bash"), rule("allow external_directory")],
@@ -15,7 +16,7 @@ setUpGates(
 );
 put(`${scene.root}/package.json`, { type: "module" });
 put(`${scene.root}/empty.js`, 'export default (pi) => pi.on("tool_call", () => undefined);');
-const extension = EXTENSIONS[gate] ?? `${scene.root}/empty.js`;
+const extension = EXTENSIONS[hasSandbox ? "ours" : gate] ?? `${scene.root}/empty.js`;
 
 const calls = scene.fill(readJson(callsFile));
 const host = await openHost(scene, { extensions: [extension], choose: () => undefined });

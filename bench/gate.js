@@ -36,7 +36,7 @@ export function benchGate(calls) {
       verdict(`${(peer / ours).toFixed(1)}x, for ${factor}x`, peer / ours >= factor),
     );
 
-  const [ours, peer, empty] = compare(["ours", "peer", "empty"], 100, 5);
+  const [ours, peer, empty, sandboxed] = compare(["ours", "peer", "empty", "sandboxed"], 100, 5);
   line("A call, 100 rules, p50", ours("p50"), peer("p50"), 6, `; no gate ${ms(empty("p50"))}`);
   line("A call, 100 rules, p99", ours("p99"), peer("p99"), 4);
   const [oursPaused, peerPaused] = compare(["ours", "peer"], 100, 5, asInASession);
@@ -49,6 +49,12 @@ export function benchGate(calls) {
     peer("ready"),
     3,
     `; an empty extension ${ms(empty("ready"))}`,
+  );
+  const figuresOf = (gate) => ["p50", "p99", "ready"].map((key) => ms(gate(key))).join("; ");
+  row(
+    "With the sandbox, if this machine has one: p50; p99; loading",
+    figuresOf(sandboxed),
+    `without: ${figuresOf(ours)}`,
   );
   const [huge] = compare(["ours"], 9998, 1);
   row("A call, 10,000 rules, p50; loading them", `${ms(huge("p50"))}; ${ms(huge("ready"))}`);
