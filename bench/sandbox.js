@@ -37,6 +37,18 @@ async function timed(act) {
   return performance.now() - started;
 }
 
+/** How long `act` takes, and the longest time for which it holds up the event loop. */
+async function timedWithPause(act) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  // The monitor sees a pause only between two of its own ticks, so it needs one on either side.
+  await setTimeout(5);
+  const time = await timed(act);
+  await setTimeout(5);
+  delay.disable();
+  return { time, pause: delay.max / 1e6 };
+}
+
 /** A call that failed would be timed as a quick one. */
 async function mustSucceed(running) {
   const { code, ending, output } = await running;
@@ -106,15 +118,12 @@ async function benchOutsideFolder() {
   const { sandbox, run } = openSandbox(scene);
   const naming = () => mustSucceed(run(`ls ${scene.outside}`, { basis: "allowed", cleared: true }));
   await run("ls");
-  const delay = monitorEventLoopDelay();
-  delay.enable();
-  const first = await timed(naming);
-  delay.disable();
+  const first = await timedWithPause(naming);
   await run("ls");
   row(
     `A call that names a folder of ${OUTSIDE_FILES} files outside: at first; after another call`,
-    `${ms(first)}; ${ms(await timed(naming))}`,
-    `longest pause of Pi ${ms(delay.max / 1e6)}`,
+    `${ms(first.time)}; ${ms(await timed(naming))}`,
+    `longest pause of Pi ${ms(first.pause)}`,
   );
   await sandbox.close();
   scene.remove();
@@ -124,11 +133,9 @@ async function benchLargeBuild() {
   const scene = makeScene({ sandbox: true });
   const { sandbox, run } = openSandbox(scene);
   await run("ls");
-  const delay = monitorEventLoopDelay();
-  delay.enable();
-  await mustSucceed(run(`for n in {1..100}; do mkdir -p out/$n; touch out/$n/{1..${BUILT_FILES / 100}}.o; done`));
-  delay.disable();
-  row(`The longest pause of Pi after a call that makes ${BUILT_FILES} files`, ms(delay.max / 1e6));
+  const build = `for n in {1..100}; do mkdir -p out/$n; touch out/$n/{1..${BUILT_FILES / 100}}.o; done`;
+  const { pause } = await timedWithPause(() => mustSucceed(run(build)));
+  row(`The longest pause of Pi after a call that makes ${BUILT_FILES} files`, ms(pause));
   await sandbox.close();
   scene.remove();
 }
