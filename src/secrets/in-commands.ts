@@ -3,11 +3,8 @@ import { isNamedLikeAKey, SECRET_NAME_HINT } from "./names.ts";
 import type { TextRange } from "./spans.ts";
 import { credentialsInQueries, credentialsInUrls } from "./urls.ts";
 
-/**
- * Stands between the words of one command, so that a flag and its value are seen together. A blank beyond Latin-1
- * would have every pattern compiled a second time.
- */
-export const WORD_GAP = "\v";
+/** Stands between the words of one command, so that a flag and its value are seen together. */
+export const WORD_GAP = "\u2029";
 
 const DOUBLE_QUOTED = String.raw`"((?:\\.|[^"\\]){1,4096})"`;
 const ESCAPED_QUOTED = String.raw`\\"([^"\\]{1,4096})`;
