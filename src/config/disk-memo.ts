@@ -47,7 +47,6 @@ function changeTimeOf(folder: string): number | undefined {
 }
 
 interface SeenFolder {
-  path: string;
   /** It is, or lies on the way to, one of the real folders. */
   isTakenAsReal: boolean;
   changeTime: number | undefined;
@@ -56,7 +55,7 @@ interface SeenFolder {
   listings: { wanted(name: string): boolean; names: string[] }[];
 }
 
-function looksTheSame({ path: folder, isTakenAsReal, entries, listings }: SeenFolder): boolean {
+function looksTheSame(folder: string, { isTakenAsReal, entries, listings }: SeenFolder): boolean {
   if (!isTakenAsReal && lookAt(folder).kind !== "folder") return false;
   for (const [name, before] of entries) {
     const now = lookAt(childOf(folder, name));
@@ -79,11 +78,11 @@ export class DiskMemo implements DiskLooks {
 
   /** Whether every answer so far would be given again. */
   isCurrent(): boolean {
-    for (const seen of this.folders.values()) {
+    for (const [folder, seen] of this.folders) {
       if (seen.isTakenAsReal && seen.entries.size === 0 && seen.listings.length === 0) continue;
-      const changeTime = changeTimeOf(seen.path);
+      const changeTime = changeTimeOf(folder);
       if (changeTime !== undefined && changeTime === seen.changeTime) continue;
-      if (!looksTheSame(seen)) return false;
+      if (!looksTheSame(folder, seen)) return false;
       seen.changeTime = changeTime;
     }
     return this.repeated.every(({ look, answer }) => look() === answer);
@@ -156,7 +155,7 @@ export class DiskMemo implements DiskLooks {
     if (!this.folders.has(real) && this.entryAt(real).kind === "folder") {
       const isTakenAsReal = this.isTakenAsReal(real);
       const changeTime = changeTimeOf(real);
-      this.folders.set(real, { path: real, isTakenAsReal, changeTime, entries: new Map(), listings: [] });
+      this.folders.set(real, { isTakenAsReal, changeTime, entries: new Map(), listings: [] });
       this.folders.get(parentOf(real))?.entries.delete(baseName(real));
     }
     return this.folders.get(real);

@@ -13,16 +13,15 @@ export interface Flag {
 
 export type Flags = Map<string, Flag>;
 
-/** The names, then `=` or `?` with the roles of the values, then the marks. */
-const ENTRY = /^(-[^=?!]*)(?:([=?])([^!]*))?(!{0,3})$/;
+const ENTRY = /^(?<names>-[^=?!]*)(?:(?<takes>[=?])(?<roleNames>[^!]*))?(?<marks>!{0,3})$/;
 const CLUSTER = /^-[^-|]{2,}$/;
 export const NEEDS = ["nothing", "rule", "exact", "care"] as const;
 
 /** Throws if the entry is malformed. */
 function addEntry(flags: Flags, entry: string, wholeWords: boolean): void {
-  const { 1: names, 2: takes, 3: written, 4: marks = "" } = ENTRY.exec(entry) ?? [];
+  const { names, takes, roleNames, marks = "" } = ENTRY.exec(entry)?.groups ?? {};
   if (!names) throw new Error(`The table of programs has a malformed flag: "${entry}"`);
-  const roles = takes ? (written || "text").split("+").map(parseRole) : [];
+  const roles = takes ? (roleNames || "text").split("+").map(parseRole) : [];
   const optional = takes === "?";
   const needs = NEEDS[marks.length] ?? "exact";
   if (!wholeWords && CLUSTER.test(names)) {

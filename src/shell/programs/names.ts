@@ -11,10 +11,6 @@ type NameIndex = Map<string, Named>;
 
 function addNames(index: NameIndex, key: string, row?: Row): void {
   for (const aliases of key.match(/\S+/g) ?? []) {
-    if (!aliases.includes("|")) {
-      index.set(aliases, { usualName: aliases, row });
-      continue;
-    }
     const names = aliases.split("|");
     const named = { usualName: names[0] ?? aliases, row };
     for (const name of names) index.set(name, named);
